@@ -1,0 +1,1 @@
+//! The `login-guard` crate.
