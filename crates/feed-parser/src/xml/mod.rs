@@ -1,0 +1,73 @@
+//! RSS, RDF and Atom. One reader serves them all, because publishers mix them.
+
+mod document;
+mod item;
+mod namespace;
+mod tokens;
+mod value;
+
+use std::time::Duration;
+
+use url::Url;
+
+use crate::{Error, Feed};
+use document::{Document, Element};
+use item::Item;
+use namespace::Namespace::{Core, DublinCore};
+
+pub fn parse(text: &str, url: &Url) -> Result<Feed, Error> {
+    let mut document = Document::new(text, url);
+    let root = root(&mut document)?;
+    let mut feed = Feed::default();
+    let mut channel_depth = matches!(&*root.name, "feed" | "channel").then_some(root.depth);
+    let mut author = None;
+    let mut next = document.next_in(&root)?;
+    while let Some(element) = next.take() {
+        match element.key() {
+            _ if item::is_item(&element) => {
+                let mut item = Item::default();
+                next = item.read(&mut document, &element)?;
+                if next.is_some() || !document.is_open(&element) {
+                    feed.push(item.into_entry(&element))?;
+                }
+            }
+            (Core, "channel") => channel_depth = Some(element.depth),
+            _ if channel_depth.is_none_or(|depth| element.depth != depth + 1) => {}
+            (Core | DublinCore, "title") if feed.title.is_empty() => {
+                feed.title = document.text(&element).into_title()
+            }
+            (Core, "link") if feed.site.is_none() => feed.site = item::page_link(&mut document, &element),
+            (Core, "author") if root.name == "feed" => author = item::author(&mut document, &element),
+            (Core, "ttl") => feed.ttl = minutes(&document.string(&element)),
+            (Core, "description" | "subtitle") => document.contents(&element, drop),
+            _ => {}
+        }
+        if next.is_none() {
+            next = document.next_in(&root)?;
+        }
+    }
+    feed.cut_off = document.is_open(&root);
+    if channel_depth.is_none() && feed.entries.is_empty() && !feed.cut_off {
+        return Err(Error::NotAFeed);
+    }
+    for entry in feed.entries.iter_mut().filter(|entry| entry.author.is_none()) {
+        entry.author.clone_from(&author);
+    }
+    Ok(feed)
+}
+
+/// Finds the feed behind whatever warnings its script printed first.
+fn root<'a>(document: &mut Document<'a>) -> Result<Element<'a>, Error> {
+    while let Some(element) = document.next()? {
+        match &*element.name {
+            "rss" | "rdf" | "feed" | "channel" => return Ok(element),
+            "html" | "head" | "body" | "svg" => break,
+            _ => document.close(&element),
+        }
+    }
+    Err(Error::NotAFeed)
+}
+
+fn minutes(text: &str) -> Option<Duration> {
+    text.parse::<u32>().ok().filter(|&minutes| minutes > 0).map(|minutes| Duration::from_mins(minutes.into()))
+}
