@@ -31,6 +31,9 @@ pub enum Failure {
     /// The server hung up, broke the protocol, or sent too many headers.
     #[error("no valid HTTP response: {0}")]
     Http(io::Error),
+    /// The status is not 2xx. Only [`error_for_status`](crate::Response::error_for_status) gives this.
+    #[error("the server answered {0}")]
+    Status(http::StatusCode),
     /// The body was cut off, or its compression is broken.
     #[error("the body could not be read: {0}")]
     Body(io::Error),

@@ -9,7 +9,7 @@ use bytes::Bytes;
 use http::{HeaderMap, HeaderName, StatusCode, header};
 use url::Url;
 
-use crate::{FetchError, Target, body::Body};
+use crate::{Failure, FetchError, Target, body::Body};
 
 /// A response whose body is still to be read. Dropping it stops the download.
 pub struct Response {
@@ -24,6 +24,11 @@ impl Response {
     /// The status.
     pub fn status(&self) -> StatusCode {
         self.status
+    }
+
+    /// Turns any status but 2xx into [`Failure::Status`].
+    pub fn error_for_status(self) -> Result<Self, FetchError> {
+        if self.status.is_success() { Ok(self) } else { Err(Failure::Status(self.status).into()) }
     }
 
     /// The headers as they were sent. `Content-Length` is the size before decompression.

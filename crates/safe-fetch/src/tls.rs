@@ -45,7 +45,9 @@ impl Tls {
                 "no root certificates: install ca-certificates or set SSL_CERT_FILE",
             ));
         }
-        let mut config = ClientConfig::builder_with_provider(Arc::new(ring::default_provider()))
+        #[allow(deprecated, reason = "ring lacks post-quantum key exchange, but builds anywhere in seconds")]
+        let provider = Arc::new(ring::default_provider());
+        let mut config = ClientConfig::builder_with_provider(provider)
             .with_safe_default_protocol_versions()
             .map_err(io::Error::other)?
             .with_root_certificates(roots)
