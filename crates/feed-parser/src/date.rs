@@ -52,7 +52,8 @@ struct Parts {
     /// The numbers that nothing has named yet.
     numbers: Vec<i64>,
     year_came_first: bool,
-    dotted: bool,
+    /// Shown by dots, or by RFC 822's layout with the month translated into a number.
+    day_comes_first: bool,
     time: Option<[i64; 3]>,
     /// The hour at which the named half of the day starts.
     half_day: Option<i64>,
@@ -124,7 +125,10 @@ impl Parts {
                 None => {}
             },
             [Number(..), ..] if dated => {}
-            [Number(month, _), Mark('月'), ..] => self.month = Some(month),
+            // After a day, 月 is Monday.
+            [Number(month, _), Mark('月'), ..] if self.year.is_none() || self.numbers.is_empty() => {
+                self.month = Some(month)
+            }
             [Number(packed, digits @ (8 | 14)), ..] => {
                 let [year, month, day] = unpack(if digits == 8 { packed } else { packed / 1_000_000 });
                 (self.year, self.month, self.numbers) = (Some(year), Some(month), vec![day]);
@@ -134,7 +138,8 @@ impl Parts {
                 (self.year, self.year_came_first) = (Some(year), self.numbers.is_empty());
             }
             [Number(number, 1 | 2), ref after @ ..] => {
-                self.dotted |= matches!(after, [Mark('.'), ..]);
+                self.day_comes_first |=
+                    matches!(after, [Mark('.'), ..] | [Number(_, 1 | 2), Number(_, 4), ..]);
                 self.numbers.push(number);
             }
             [Number(..), ..] => return None,
@@ -148,7 +153,7 @@ impl Parts {
             (Some(year), Some(month), &[day]) => (year, month, day),
             (None, Some(month), &[day, year]) => (year + if year < 70 { 2000 } else { 1900 }, month, day),
             (Some(year), None, &[month, day]) if self.year_came_first || day > 12 => (year, month, day),
-            (Some(year), None, &[day, month]) if self.dotted || day > 12 || day == month => {
+            (Some(year), None, &[day, month]) if self.day_comes_first || day > 12 || day == month => {
                 (year, month, day)
             }
             _ => return None,

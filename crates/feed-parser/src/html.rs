@@ -16,23 +16,22 @@ pub fn plain_text(html: &str) -> String {
     for piece in Pieces(html) {
         match piece {
             Piece::Text(words) => push_unescaped(&mut text, words),
-            Piece::Start { name, .. } | Piece::End { name } if is_block(name) => end_word(&mut text),
+            Piece::Tag(name) if is_block(name) => end_word(&mut text),
             _ => {}
         }
     }
     collapse(&text)
 }
 
-/// A run of text or a tag, as written.
-pub enum Piece<'a> {
+enum Piece<'a> {
     Text(&'a str),
-    Start { name: &'a str, attributes: &'a str },
-    End { name: &'a str },
+    /// A start or end tag's name.
+    Tag(&'a str),
     Hidden,
 }
 
 /// The pieces of the HTML that is left.
-pub struct Pieces<'a>(pub &'a str);
+struct Pieces<'a>(pub &'a str);
 
 impl<'a> Iterator for Pieces<'a> {
     type Item = Piece<'a>;
@@ -42,7 +41,7 @@ impl<'a> Iterator for Pieces<'a> {
             [] => return None,
             [b'<', b'!', b'-', b'-', ..] => self.skip_past("-->"),
             [b'<', b'!' | b'?', ..] => self.skip_past(">"),
-            [b'<', b'/', letter, ..] if letter.is_ascii_alphabetic() => Piece::End { name: self.tag(2).0 },
+            [b'<', b'/', letter, ..] if letter.is_ascii_alphabetic() => Piece::Tag(self.tag(2).0),
             [b'<', letter, ..] if letter.is_ascii_alphabetic() => {
                 let (name, attributes) = self.tag(1);
                 // A ruby's reading would otherwise land in the middle of the word that it spells.
@@ -51,7 +50,7 @@ impl<'a> Iterator for Pieces<'a> {
                 if hidden && !attributes.ends_with('/') {
                     self.skip_to_end_of(name);
                 }
-                Piece::Start { name, attributes }
+                Piece::Tag(name)
             }
             [_, after @ ..] => {
                 let text;

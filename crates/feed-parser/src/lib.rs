@@ -1,9 +1,7 @@
 #![doc = include_str!("../README.md")]
 
-mod attributes;
 mod characters;
 mod date;
-mod discovery;
 mod encoding;
 mod feed;
 mod html;
@@ -15,7 +13,6 @@ mod xml;
 
 use url::Url;
 
-pub use discovery::{FeedLink, discover};
 pub use feed::{Entry, Feed};
 pub use html::plain_text;
 

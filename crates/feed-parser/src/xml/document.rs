@@ -5,9 +5,10 @@ use std::rc::Rc;
 
 use url::Url;
 
+use super::attributes;
 use super::namespace::Namespace;
 use super::tokens::{Tag, Token, Tokens};
-use crate::{Error, MAX_DEPTH, attributes, characters::unescape, link};
+use crate::{Error, MAX_DEPTH, characters::unescape, link};
 
 /// A base is copied into every link under it, so a long one would multiply the document's size.
 const MAX_BASE_BYTES: usize = 512;

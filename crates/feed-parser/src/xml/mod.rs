@@ -1,5 +1,6 @@
 //! RSS, RDF and Atom. One reader serves them all, because publishers mix them.
 
+mod attributes;
 mod document;
 mod item;
 mod namespace;
@@ -56,14 +57,18 @@ pub fn parse(text: &str, url: &Url) -> Result<Feed, Error> {
     Ok(feed)
 }
 
-/// Finds the feed behind whatever warnings its script printed first.
+/// Finds the feed behind whatever warnings its script printed first, or inside the page that its template put around it.
 fn root<'a>(document: &mut Document<'a>) -> Result<Element<'a>, Error> {
+    let mut in_page = false;
     while let Some(element) = document.next()? {
+        let is_marked = || ["xmlns", "version"].iter().any(|name| element.attribute(name).is_some());
         match &*element.name {
-            "rss" | "rdf" | "feed" | "channel" => return Ok(element),
-            "html" | "head" | "body" | "svg" => break,
-            _ => document.close(&element),
+            "rss" | "rdf" | "feed" | "channel" if !in_page || is_marked() => return Ok(element),
+            "html" | "head" | "body" => in_page = true,
+            "script" | "pre" | "textarea" | "svg" => document.contents(&element, drop),
+            _ => {}
         }
+        document.close(&element);
     }
     Err(Error::NotAFeed)
 }

@@ -1,4 +1,4 @@
-//! The attributes of an XML or HTML tag.
+//! The attributes of a tag.
 
 use std::borrow::Cow;
 
