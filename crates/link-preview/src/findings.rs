@@ -90,23 +90,23 @@ impl Findings {
 
     pub(crate) fn link(&mut self, attribute: Attributes<'_>) {
         let link = || Link::new(&unescape_attribute(attribute("href")?));
-        for relation in attribute("rel").unwrap_or_default().to_ascii_lowercase().split_ascii_whitespace() {
-            match relation {
-                "canonical" => keep_first(&mut self.canonical_urls[0], link),
-                "image_src" => add_image(&mut self.linked_images, link),
-                "alternate"
-                    if self.feeds.len() < MAX_FEEDS && attribute("type").is_some_and(is_feed_type) =>
-                {
-                    let title = attribute("title").and_then(|title| plain_text(&unescape_attribute(title)));
-                    self.feeds.extend(link().map(|link| (link, title)));
-                }
-                _ => {}
-            }
+        let relations = attribute("rel").unwrap_or_default();
+        let is =
+            |name| relations.split_ascii_whitespace().any(|relation| relation.eq_ignore_ascii_case(name));
+        if is("canonical") {
+            keep_first(&mut self.canonical_urls[0], link);
+        }
+        if is("image_src") {
+            add_image(&mut self.linked_images, link);
+        }
+        if is("alternate") && self.feeds.len() < MAX_FEEDS && attribute("type").is_some_and(is_feed_type) {
+            let title = attribute("title").and_then(|title| plain_text(&unescape_attribute(title)));
+            self.feeds.extend(link().map(|link| (link, title)));
         }
     }
 
     pub(crate) fn base(&mut self, attribute: Attributes<'_>) {
-        keep_first(&mut self.base, || self.url.join(&unescape_attribute(attribute("href")?)).ok());
+        keep_first(&mut self.base, || Link::new(&unescape_attribute(attribute("href")?))?.resolve(&self.url));
     }
 
     pub(crate) fn title(&mut self, text: &str) {

@@ -7,13 +7,16 @@ use std::{
 
 use encoding_rs::{Decoder, Encoding};
 use lol_html::{
-    HandlerResult, Selector,
+    HandlerResult, MemorySettings, Selector,
     html_content::TextChunk,
     send::{Element, ElementContentHandlers, HtmlRewriter, Settings},
 };
 use url::Url;
 
 use crate::{Interstitial, Preview, Wanted, findings::Findings};
+
+/// The parser remembers each open element. A page that nests deeper than this allows is read no further.
+const MAX_PARSER_BYTES: usize = 8 * 1024 * 1024;
 
 /// Tags that look like the page's own, but name an icon or belong to a fragment that is not shown.
 static DECOYS: LazyLock<Selector> =
@@ -111,6 +114,7 @@ fn parser(state: &Shared) -> Parser {
         .append_element_content_handler(on_element(&TAGS, State::tag))
         .append_element_content_handler(on_text(&TITLE, State::title))
         .append_element_content_handler(on_text(&JSON_LD, |state, json| state.findings.json_ld(json)))
+        .with_memory_settings(MemorySettings::new().with_max_allowed_memory_usage(MAX_PARSER_BYTES))
         .with_strict(false);
     HtmlRewriter::new(settings, |_| {})
 }

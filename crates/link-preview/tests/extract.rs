@@ -151,6 +151,13 @@ fn tags_count_after_a_megabyte_of_script_but_not_past_the_limit() {
 }
 
 #[test]
+fn endless_nesting_ends_the_reading_and_keeps_what_was_found() {
+    let mut extractor = Extractor::new(&page_url(), Wanted::CARD, None);
+    assert!(extractor.push(format!("{OG_IMAGE}{}", "<b>".repeat(500_000)).as_bytes()).is_break());
+    assert_eq!(extractor.finish().unwrap().images.len(), 1);
+}
+
+#[test]
 fn stock_error_and_challenge_pages_are_not_previews() {
     for (title, expected) in [
         ("Just a moment...", Interstitial::BotChallenge),
