@@ -48,8 +48,8 @@ impl Encoder {
     }
 
     /// One vector for each text, given as token ids.
-    pub fn encode(&self, texts: &[&[u32]]) -> Result<Vec<Vec<f32>>> {
-        let lengths: Vec<usize> = texts.iter().map(|text| text.len()).collect();
+    pub fn encode(&self, texts: &[Vec<u32>]) -> Result<Vec<Vec<f32>>> {
+        let lengths: Vec<usize> = texts.iter().map(Vec::len).collect();
         let mut tokens = self.look_up(texts)?;
         for layer in &self.layers {
             tokens = layer.forward(&tokens, &lengths, &self.settings)?;
@@ -61,8 +61,8 @@ impl Encoder {
         split(&tokens, &lengths).map(|text| pool(text?)).collect()
     }
 
-    fn look_up(&self, texts: &[&[u32]]) -> Result<Tensor> {
-        let ids = texts.iter().copied().flatten().map(|&id| id as usize);
+    fn look_up(&self, texts: &[Vec<u32>]) -> Result<Tensor> {
+        let ids = texts.iter().flatten().map(|&id| id as usize);
         let positions = texts.iter().flat_map(|text| (self.settings.first_position..).take(text.len()));
         let words = self.weights.rows("embeddings.word_embeddings.weight", ids)?;
         let positions = self.weights.rows("embeddings.position_embeddings.weight", positions)?;

@@ -4,17 +4,18 @@ mod encoder;
 mod kernels;
 mod settings;
 mod snapshot;
+mod tokenizer;
 mod weights;
 
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
-use tokenizers::{EncodeOptions, Tokenizer, TruncationParams};
 
 use crate::Embedding;
 use encoder::Encoder;
-use settings::Settings;
+use settings::{Settings, json};
 pub use snapshot::Snapshot;
+use tokenizer::Tokenizer;
 
 /// Tokens read of each text. A headline and the start of its summary say what an article is about, and
 /// cost grows with length.
@@ -31,7 +32,6 @@ const BATCH_TOKENS: usize = 512;
 /// pool of one thread to keep it to one core.
 pub struct Model {
     tokenizer: Tokenizer,
-    options: EncodeOptions,
     encoder: Encoder,
 }
 
@@ -57,36 +57,32 @@ impl Model {
     /// The files of a sentence-transformers model that [`Model::load`] reads, relative to its folder.
     pub const FILES: [&str; 4] = [settings::CONFIG, settings::POOLING, TOKENIZER, WEIGHTS];
 
-    /// Loads the BERT or XLM-RoBERTa model in `folder`, whose files must not be rewritten while it is in use.
+    /// Loads a BERT or XLM-RoBERTa model with a SentencePiece vocabulary from `folder`, whose files must not
+    /// be rewritten while it is in use.
     pub fn load(folder: &Path) -> Result<Self, ModelError> {
         let settings = Settings::read(folder)?;
-        let tokenizer = read_file(folder, TOKENIZER, |path| tokenizers::from_file(path))?;
+        let tokenizer = read_file(folder, TOKENIZER, |path| Tokenizer::new(json(path)?))?;
         let encoder = read_file(folder, WEIGHTS, |path| Ok(Encoder::load(path, settings)?))?;
-        let truncation = TruncationParams::new(MAX_TOKENS);
-        let options = EncodeOptions::default().without_padding().with_truncation(truncation);
-        Ok(Self { tokenizer, options, encoder })
+        Ok(Self { tokenizer, encoder })
     }
 
-    /// Embeds each text, in order. Passing many at once is about twice as fast as one at a time.
+    /// Embeds each text, in order. Passing many at once is faster than one at a time.
     pub fn embed(&self, texts: &[impl AsRef<str>]) -> Result<Vec<Embedding>, ModelError> {
-        let texts: Vec<&str> = texts.iter().map(AsRef::as_ref).collect();
-        self.run(texts).map_err(ModelError::Inference)
-    }
-
-    fn run(&self, texts: Vec<&str>) -> Result<Vec<Embedding>, Cause> {
-        let encodings = self.tokenizer.encode(texts, &self.options).wait()?;
-        let mut batches: Vec<Vec<&[u32]>> = Vec::new();
-        let mut room = 0;
-        for encoding in &encodings {
-            if encoding.len() > room {
-                batches.push(Vec::new());
-                room = BATCH_TOKENS;
-            }
-            room -= encoding.len();
-            batches.last_mut().into_iter().for_each(|batch| batch.push(encoding.ids()));
-        }
-        let vectors: Result<Vec<_>, _> = batches.par_iter().map(|batch| self.encoder.encode(batch)).collect();
-        Ok(vectors?.iter().flatten().map(|vector| Embedding::new(vector)).collect())
+        let texts: Vec<_> =
+            texts.iter().map(|text| self.tokenizer.encode(text.as_ref(), MAX_TOKENS)).collect();
+        let mut rest = &texts[..];
+        let batches = std::iter::from_fn(|| {
+            let mut tokens = 0;
+            let count = rest.iter().take_while(|text| {
+                tokens += text.len();
+                tokens <= BATCH_TOKENS
+            });
+            rest.split_off(..count.count()).filter(|batch| !batch.is_empty())
+        });
+        let vectors: Result<Vec<_>, _> =
+            batches.collect::<Vec<_>>().par_iter().map(|batch| self.encoder.encode(batch)).collect();
+        let vectors = vectors.map_err(|cause| ModelError::Inference(cause.into()))?;
+        Ok(vectors.iter().flatten().map(|vector| Embedding::new(vector)).collect())
     }
 }
 

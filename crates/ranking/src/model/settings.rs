@@ -81,6 +81,6 @@ impl Settings {
     }
 }
 
-fn json<T: DeserializeOwned>(path: &Path) -> Result<T, Cause> {
+pub(super) fn json<T: DeserializeOwned>(path: &Path) -> Result<T, Cause> {
     Ok(serde_json::from_slice(&std::fs::read(path)?)?)
 }
