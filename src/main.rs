@@ -1,1 +1,5 @@
-fn main() {}
+//! The `kawaraban` command.
+
+fn main() -> std::process::ExitCode {
+    kawaraban::cli::main()
+}

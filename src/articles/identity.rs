@@ -1,0 +1,141 @@
+//! Which entries of a document are articles seen before.
+//!
+//! Publishers edit titles, move links, regenerate GUIDs and reuse all three, so no one field is an
+//! identity. Where the evidence is ambiguous an entry is new: a repeat annoys, but a wrong match
+//! loses an article.
+
+use std::collections::{HashMap, HashSet};
+
+use feed_parser::Entry;
+use sha2::{Digest, Sha256};
+use url::Position;
+
+/// Digests of what identifies an entry.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Keys {
+    /// Made up from the other fields if the feed gives none.
+    pub guid: i64,
+    pub link: Option<i64>,
+    pub title: i64,
+    /// All that is stored of it but the link, to notice edits.
+    pub content: i64,
+}
+crate::from_row!(Keys { guid, link, title, content });
+
+type Evidence = (i64, Option<i64>, i64);
+
+impl Keys {
+    pub fn of(entry: &Entry) -> Self {
+        let image = entry.image.as_ref().map(|image| image.as_str());
+        let optional =
+            [entry.summary.as_deref(), entry.author.as_deref(), image].map(Option::unwrap_or_default);
+        let content = digest(&[&entry.title, &entry.content, optional[0], optional[1], optional[2]]);
+        // A site that moves to https has not republished its articles.
+        let link = entry.url.as_ref().map(|url| &url[Position::BeforeHost..]);
+        let title = if entry.title.is_empty() { &entry.content } else { &entry.title };
+        let guid = match (&entry.guid, entry.published) {
+            (Some(guid), _) => digest(&[guid]),
+            (None, Some(date)) => digest(&[link.unwrap_or_default(), title, &date.to_string()]),
+            (None, None) => digest(&[link.unwrap_or_default(), title, &content.to_string()]),
+        };
+        Self { guid, link: link.map(|link| digest(&[link])), title: digest(&[title]), content }
+    }
+
+    /// Equal for an entry that a document lists twice.
+    pub fn exactly(&self) -> Evidence {
+        (self.guid, self.link, self.title)
+    }
+
+    fn guid_and_link(&self) -> Option<Evidence> {
+        Some((self.guid, self.link, 0))
+    }
+
+    fn guid_and_title(&self) -> Option<Evidence> {
+        Some((self.guid, None, self.title))
+    }
+
+    fn link_and_title(&self) -> Evidence {
+        (0, self.link.or(Some(self.content)), self.title)
+    }
+
+    fn link_alone(&self) -> Option<Evidence> {
+        self.link.map(|link| (0, Some(link), 0))
+    }
+}
+
+/// For each of `entries`, its place in `known`, or `None` if it is new. No place is given twice.
+pub fn recognize(entries: &[(&Entry, Keys)], known: &[Keys]) -> Vec<Option<usize>> {
+    let exact: HashMap<_, _> =
+        known.iter().enumerate().map(|(place, keys)| (keys.exactly(), place)).collect();
+    let found: Vec<_> = entries.iter().map(|(_, keys)| exact.get(&keys.exactly()).copied()).collect();
+    let mut pairing = Pairing { entries, known, taken: found.iter().flatten().copied().collect(), found };
+    if pairing.found.contains(&None) {
+        pairing.pair_the_only_ones_with(Keys::guid_and_link, |_| true);
+        pairing.pair_the_only_ones_with(Keys::guid_and_title, |_| true);
+        pairing.pair_renumbered();
+        pairing.pair_the_only_ones_with(Keys::link_alone, |entry| entry.guid.is_none());
+    }
+    pairing.found
+}
+
+struct Pairing<'a> {
+    entries: &'a [(&'a Entry, Keys)],
+    known: &'a [Keys],
+    found: Vec<Option<usize>>,
+    taken: HashSet<usize>,
+}
+
+impl Pairing<'_> {
+    /// An edit. Evidence that several entries or several articles share proves nothing.
+    fn pair_the_only_ones_with(
+        &mut self,
+        evidence: fn(&Keys) -> Option<Evidence>,
+        applies: fn(&Entry) -> bool,
+    ) {
+        let known = sole_holders(self.known.iter().map(evidence));
+        for (shared, entry) in sole_holders(self.entries.iter().map(|(_, keys)| evidence(keys))) {
+            if let (Some(entry), Some(&Some(place))) = (entry, known.get(&shared))
+                && self.found[entry].is_none()
+                && applies(self.entries[entry].0)
+                && self.taken.insert(place)
+            {
+                self.found[entry] = Some(place);
+            }
+        }
+    }
+
+    /// A new GUID for the same link and title, the old one having left the document.
+    fn pair_renumbered(&mut self) {
+        let listed: HashSet<_> = self.entries.iter().map(|(_, keys)| keys.guid).collect();
+        // If another with this link and title kept its GUID, the GUIDs are stable and a new one is news.
+        let stable: HashSet<_> = self.taken.iter().map(|&place| self.known[place].link_and_title()).collect();
+        let mut departed: HashMap<_, Vec<_>> = HashMap::new();
+        for (place, keys) in self.known.iter().enumerate() {
+            if !listed.contains(&keys.guid) && !stable.contains(&keys.link_and_title()) {
+                departed.entry(keys.link_and_title()).or_default().push(place);
+            }
+        }
+        for (found, (_, keys)) in self.found.iter_mut().zip(self.entries).filter(|(found, _)| found.is_none())
+        {
+            *found = departed.get_mut(&keys.link_and_title()).and_then(Vec::pop);
+            self.taken.extend(*found);
+        }
+    }
+}
+
+/// Each piece of evidence with the one place that has it, or `None` if several do.
+fn sole_holders(all: impl Iterator<Item = Option<Evidence>>) -> HashMap<Evidence, Option<usize>> {
+    let mut holders = HashMap::new();
+    for (place, evidence) in all.enumerate() {
+        if let Some(evidence) = evidence {
+            holders.entry(evidence).and_modify(|holder| *holder = None).or_insert(Some(place));
+        }
+    }
+    holders
+}
+
+/// Cryptographic, so that a publisher cannot forge another site's link.
+fn digest(parts: &[&str]) -> i64 {
+    let hasher = parts.iter().fold(Sha256::new(), |hasher, part| hasher.chain_update(part).chain_update([0]));
+    i64::from_le_bytes(*hasher.finalize().first_chunk().expect("a digest is longer than 8 bytes"))
+}

@@ -1,0 +1,16 @@
+//! Articles: stored once per feed, and dealt to each subscriber as cards that carry that person's marks.
+
+pub mod body;
+pub mod cards;
+pub mod counts;
+mod identity;
+pub mod links;
+pub mod marks;
+pub mod mutes;
+pub mod retention;
+pub mod sanitize;
+pub mod search;
+mod store;
+pub mod text;
+
+pub use self::store::{Batch, KnownContents, Stored};

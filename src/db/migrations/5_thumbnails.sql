@@ -1,0 +1,5 @@
+CREATE TABLE thumbnails (
+    article_id INTEGER PRIMARY KEY REFERENCES articles ON DELETE CASCADE,
+    state TEXT NOT NULL,
+    logo BOOLEAN NOT NULL DEFAULT FALSE
+);

@@ -1,0 +1,96 @@
+//! One small interface over SQLite and PostgreSQL.
+//!
+//! Queries are written once, in the SQL that both understand, with `?1` placeholders. They run in
+//! plain closures, so a dropped request can never leave a transaction half done. Write
+//! transactions take turns on both databases, across all processes: a writer may read, decide and
+//! write without a race, and ids are committed in order.
+
+mod connection;
+mod ids;
+mod migrations;
+mod postgres;
+mod row;
+mod sqlite;
+pub mod terms;
+
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use anyhow::Context;
+use tokio::sync::Semaphore;
+use tokio::task::block_in_place;
+
+pub use self::connection::{Connection, Dialect, Parameter, Query, Transaction, id_list};
+pub use self::ids::{ArticleId, FeedId, UserId};
+pub use self::row::{Column, FromRow, Row};
+use crate::Result;
+
+const READERS: usize = 4;
+
+#[derive(Clone)]
+pub struct Db(Arc<Pools>);
+
+struct Pools {
+    location: Location,
+    readers: Pool,
+    writer: Pool,
+}
+
+enum Location {
+    Sqlite(PathBuf),
+    Postgres(Box<tokio_postgres::Config>),
+}
+
+struct Pool {
+    turns: Semaphore,
+    idle: Mutex<Vec<Connection>>,
+}
+
+impl Db {
+    /// Opens the file, making it and bringing its tables up to date as needed.
+    pub async fn sqlite(file: &Path) -> Result<Self> {
+        Self::open(Location::Sqlite(file.to_owned())).await
+    }
+
+    /// Connects, and brings the tables up to date as needed.
+    pub async fn postgres(url: &str) -> Result<Self> {
+        let config =
+            url.parse().context("--database-url must look like postgres://user:password@host/name")?;
+        Self::open(Location::Postgres(Box::new(config))).await
+    }
+
+    pub async fn read<T>(&self, work: impl FnOnce(&Connection) -> Result<T>) -> Result<T> {
+        self.borrow(&self.0.readers, work).await
+    }
+
+    /// Runs `work` in a transaction, which is durable once this returns `Ok` and undone otherwise.
+    pub async fn write<T>(&self, work: impl FnOnce(&Transaction) -> Result<T>) -> Result<T> {
+        self.borrow(&self.0.writer, |connection| connection.in_transaction(work)).await
+    }
+
+    async fn open(location: Location) -> Result<Self> {
+        let pool = |size| Pool { turns: Semaphore::new(size), idle: Mutex::default() };
+        let db = Self(Arc::new(Pools { location, readers: pool(READERS), writer: pool(1) }));
+        migrations::apply(&db).await?;
+        Ok(db)
+    }
+
+    async fn borrow<T>(&self, pool: &Pool, work: impl FnOnce(&Connection) -> Result<T>) -> Result<T> {
+        let _turn = pool.turns.acquire().await.expect("the semaphore is never closed");
+        let idle = || pool.idle.lock().unwrap_or_else(PoisonError::into_inner);
+        block_in_place(|| {
+            let reusable = idle().pop().filter(Connection::is_usable);
+            let connection = reusable.map_or_else(|| self.connect(), Ok)?;
+            let outcome = work(&connection);
+            idle().push(connection);
+            outcome
+        })
+    }
+
+    fn connect(&self) -> Result<Connection> {
+        Ok(match &self.0.location {
+            Location::Sqlite(file) => Connection::Sqlite(sqlite::connect(file)?),
+            Location::Postgres(config) => Connection::Postgres(postgres::Client::connect(config)?),
+        })
+    }
+}

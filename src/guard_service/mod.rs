@@ -1,0 +1,1 @@
+//! The two guards over HTTP.

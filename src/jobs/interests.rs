@@ -1,0 +1,3 @@
+use crate::app::App;
+
+pub async fn run(_app: App) {}

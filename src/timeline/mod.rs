@@ -1,0 +1,11 @@
+//! The views: the one place that reads across features. Everything here is one person's cards.
+
+mod card;
+mod menu;
+mod paging;
+mod selection;
+
+pub use self::card::{Card, Source, Thumb, Thumbnail, card, cards};
+pub use self::menu::{FeedEntry, FolderEntry, Menu};
+pub use self::paging::{Cursor, LARGEST_PAGE, Page, page};
+pub use self::selection::{Selection, View, mark_all_read};
