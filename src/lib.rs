@@ -12,6 +12,7 @@ pub mod jobs;
 pub mod web;
 
 pub mod app;
+pub mod backup;
 pub mod http_server;
 pub mod timeline;
 

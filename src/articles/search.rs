@@ -8,7 +8,7 @@ use feed_parser::plain_text;
 use super::body;
 use super::text::{Script, fold, occurrences};
 use crate::db::terms::Term;
-use crate::db::{ArticleId, Connection};
+use crate::db::{self, ArticleId, Connection, Transaction};
 use crate::messages::Message;
 use crate::{Result, params};
 
@@ -16,6 +16,7 @@ const LONGEST_QUERY: usize = 300;
 /// In bytes. PostgreSQL refuses more than a megabyte of terms for one row.
 const INDEXED_TEXT: usize = 200_000;
 const LONGEST_TERM: usize = 64;
+const HEADLINE: &str = "SELECT title, summary FROM articles WHERE id = ?1";
 
 /// All of these phrases must stand in an article's title, summary or body.
 #[derive(Clone, Debug)]
@@ -70,8 +71,7 @@ impl Search {
             unproven.retain(|phrase| occurrences(&text, phrase).next().is_none());
         };
         if !unproven.is_empty() {
-            let sql = "SELECT title, summary FROM articles WHERE id = ?1";
-            let Some((title, summary)) = db.optional::<(String, String)>(sql, params![article])? else {
+            let Some((title, summary)) = db.optional::<(String, String)>(HEADLINE, params![article])? else {
                 return Ok(false);
             };
             strike(&mut unproven, &format!("{title}\n{summary}"));
@@ -81,6 +81,16 @@ impl Search {
         }
         Ok(unproven.is_empty())
     }
+}
+
+/// Builds the index of a database that has none.
+pub fn index_all(tx: &Transaction) -> Result<()> {
+    for article in tx.all::<ArticleId>("SELECT id FROM articles ORDER BY id", params![])? {
+        let (title, summary): (String, String) = tx.one(HEADLINE, params![article])?;
+        let body = plain_text(&body::load(tx, article)?.html);
+        db::terms::add(tx, article, &terms([&title, &summary, &body]))?;
+    }
+    Ok(())
 }
 
 /// What [`crate::db::terms::add`] takes.

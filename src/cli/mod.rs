@@ -10,6 +10,7 @@ mod rank;
 mod serve;
 mod simulate;
 mod thumbnails;
+mod upkeep;
 mod user;
 
 use std::io::{self, Write};
@@ -17,7 +18,7 @@ use std::process::ExitCode;
 
 use clap::{Arg, CommandFactory, FromArgMatches, Parser, Subcommand};
 
-use crate::app::{App, Settings};
+use crate::app::Settings;
 
 /// What a command ends with. `Err` is printed, and exits with 1.
 type Outcome = anyhow::Result<ExitCode>;
@@ -44,8 +45,6 @@ enum Command {
     Feed(feed::Arguments),
     /// Fetch thumbnails and see how they stand
     Thumbnails(thumbnails::Arguments),
-    /// Apply retention now
-    Prune,
     /// Print the title, description and image that pages declare
     Preview(preview::Arguments),
     /// Ask the fetch guard about URLs or addresses, without connecting
@@ -58,6 +57,8 @@ enum Command {
     Guard(guard::Arguments),
     /// Play an abuser, a botnet and an owner against the login guard
     Simulate(simulate::Arguments),
+    #[command(flatten)]
+    Upkeep(upkeep::Command),
 }
 
 pub fn main() -> ExitCode {
@@ -93,14 +94,12 @@ impl Invocation {
             Command::User(arguments) => user::run(arguments, settings).await,
             Command::Feed(arguments) => feed::run(arguments, settings).await,
             Command::Thumbnails(arguments) => thumbnails::run(arguments, settings).await,
-            Command::Prune => {
-                print(format_args!("Removed {} articles.", App::open(settings).await?.prune().await?))
-            }
             Command::Preview(arguments) => preview::run(arguments, settings).await,
             Command::Check(arguments) => check::run(arguments, settings).await,
             Command::Rank(arguments) => rank::run(arguments, settings).await,
             Command::Model(arguments) => model::run(arguments, settings).await,
             Command::Guard(arguments) => guard::run(arguments, settings).await,
+            Command::Upkeep(command) => upkeep::run(command, settings).await,
             Command::Simulate(arguments) => simulate::run(arguments, settings).await,
         }
     }

@@ -6,6 +6,7 @@
 //! write without a race, and ids are committed in order.
 
 mod connection;
+mod copy;
 mod ids;
 mod migrations;
 mod postgres;
@@ -21,6 +22,7 @@ use tokio::sync::Semaphore;
 use tokio::task::block_in_place;
 
 pub use self::connection::{Connection, Dialect, Parameter, Query, Transaction, id_list};
+pub use self::copy::Tables;
 pub use self::ids::{ArticleId, FeedId, UserId};
 pub use self::row::{Column, FromRow, Row};
 use crate::Result;
@@ -66,6 +68,29 @@ impl Db {
     /// Runs `work` in a transaction, which is durable once this returns `Ok` and undone otherwise.
     pub async fn write<T>(&self, work: impl FnOnce(&Transaction) -> Result<T>) -> Result<T> {
         self.borrow(&self.0.writer, |connection| connection.in_transaction(work)).await
+    }
+
+    /// As [`Self::write`], with a connection to another database to read from.
+    pub async fn write_from(
+        &self,
+        source: &Self,
+        work: impl FnOnce(&Connection, &Transaction) -> Result<()>,
+    ) -> Result<()> {
+        self.write(|tx| {
+            // A long copy pauses here while the source is read.
+            if tx.dialect() == Dialect::Postgres {
+                tx.script("SET LOCAL idle_in_transaction_session_timeout = 0")?;
+            }
+            work(&source.connect()?, tx)
+        })
+        .await
+    }
+
+    /// Closes a SQLite database, folding its journal into the file and writing `mark` in its header.
+    pub async fn into_single_file(self, mark: i32) -> Result<()> {
+        self.0.readers.idle.lock().unwrap_or_else(PoisonError::into_inner).clear();
+        let finish = format!("PRAGMA journal_mode = DELETE; PRAGMA application_id = {mark}");
+        self.borrow(&self.0.writer, |connection| connection.script(&finish)).await
     }
 
     async fn open(location: Location) -> Result<Self> {

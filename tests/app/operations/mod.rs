@@ -1,1 +1,4 @@
+//! Running it: commands, backups, several nodes and faults.
 
+mod backup;
+mod serving;
