@@ -1,1 +1,5 @@
+//! The pages and the API as a whole.
 
+mod messages;
+mod reading;
+mod safety;
