@@ -10,6 +10,7 @@ mod weights;
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
+use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::Embedding;
 use encoder::Encoder;
@@ -28,11 +29,11 @@ const BATCH_TOKENS: usize = 512;
 /// Turns texts into [`Embedding`]s.
 ///
 /// The word table, four fifths of a multilingual model, stays in its memory-mapped file, so only the rows
-/// of words that occur are ever read. Work runs on the current `rayon` pool: call [`Model::embed`] inside a
-/// pool of one thread to keep it to one core.
+/// of words that occur are ever read.
 pub struct Model {
     tokenizer: Tokenizer,
     encoder: Encoder,
+    background: ThreadPool,
 }
 
 /// Why a model could not be loaded or run.
@@ -46,8 +47,8 @@ pub enum ModelError {
         /// What is wrong with it.
         cause: Cause,
     },
-    /// The model's files do not agree with each other.
-    #[error("the model failed on a text: {0}")]
+    /// The model's files do not agree with each other, or its thread could not start.
+    #[error("the model failed: {0}")]
     Inference(Cause),
 }
 
@@ -63,10 +64,12 @@ impl Model {
         let settings = Settings::read(folder)?;
         let tokenizer = read_file(folder, TOKENIZER, |path| Tokenizer::new(json(path)?))?;
         let encoder = read_file(folder, WEIGHTS, |path| Ok(Encoder::load(path, settings)?))?;
-        Ok(Self { tokenizer, encoder })
+        let background = ThreadPoolBuilder::new().num_threads(1).start_handler(|_| give_way()).build();
+        let background = background.map_err(|cause| ModelError::Inference(cause.into()))?;
+        Ok(Self { tokenizer, encoder, background })
     }
 
-    /// Embeds each text, in order. Passing many at once is faster than one at a time.
+    /// Embeds each text, in order, on every core. Passing many at once is faster than one at a time.
     pub fn embed(&self, texts: &[impl AsRef<str>]) -> Result<Vec<Embedding>, ModelError> {
         let texts: Vec<_> =
             texts.iter().map(|text| self.tokenizer.encode(text.as_ref(), MAX_TOKENS)).collect();
@@ -84,6 +87,14 @@ impl Model {
         let vectors = vectors.map_err(|cause| ModelError::Inference(cause.into()))?;
         Ok(vectors.iter().flatten().map(|vector| Embedding::new(vector)).collect())
     }
+
+    /// As [`Model::embed`], but on one thread, which on Linux yields its core to any other work.
+    pub fn embed_in_background(
+        &self,
+        texts: &[impl AsRef<str> + Sync],
+    ) -> Result<Vec<Embedding>, ModelError> {
+        self.background.install(|| self.embed(texts))
+    }
 }
 
 const TOKENIZER: &str = "tokenizer.json";
@@ -96,4 +107,16 @@ fn read_file<T>(
 ) -> Result<T, ModelError> {
     let path = folder.join(name);
     read(&path).map_err(|cause| ModelError::File { path, cause })
+}
+
+/// Only Linux gives each thread its own priority; elsewhere this would slow the whole process.
+#[expect(unsafe_code, reason = "the standard library cannot set a thread's priority")]
+fn give_way() {
+    if cfg!(target_os = "linux") {
+        // SAFETY: `nice` takes a number and touches no memory. If it fails, the priority stays as it was.
+        #[cfg(unix)]
+        unsafe {
+            libc::nice(10)
+        };
+    }
 }
