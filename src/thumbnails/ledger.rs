@@ -1,0 +1,183 @@
+//! The life cycle in the database: every change of an article's state is here.
+//!
+//! Write transactions take turns across all processes, so whoever records a try is the only one to make it.
+
+use super::plan::{Article, Plan, SELECT_ARTICLES};
+use super::settings::before;
+use super::{Miss, MissKind, Picture, Thumbnails, storage};
+use crate::clock::{MINUTE, UnixTime};
+use crate::db::{ArticleId, Connection, Transaction};
+use crate::outbound::Pause;
+use crate::{Result, from_row, params};
+
+/// Ids are committed in order, so the articles without a row are the newest.
+pub(super) const NOT_ENROLLED: &str = "a.id > (SELECT coalesce(max(article_id), 0) FROM thumbnails)";
+const ENROLLED_AT_ONCE: usize = 1000;
+/// A first try with no outcome after this long died with its process.
+const LONGEST_TRY: i64 = 15 * MINUTE;
+
+const SELECT_WAITING: &str = "SELECT t.article_id, a.published, t.first_host, t.tries FROM thumbnails t JOIN articles a ON a.id = t.article_id";
+const HOST_IS_FREE: &str = "NOT EXISTS (SELECT 1 FROM paused_hosts WHERE host = t.first_host AND ends > ?1)";
+
+/// An article that was due for a try when it was listed.
+pub(super) struct Waiting {
+    pub article: ArticleId,
+    pub published: UnixTime,
+    pub first_host: String,
+    tries: i64,
+}
+from_row!(Waiting { article, published, first_host, tries });
+
+/// A try that has been counted, for all articles with this plan, and may now be made.
+pub(super) struct Try {
+    pub plan: Plan,
+    started: UnixTime,
+}
+
+impl Thumbnails {
+    /// Gives each new article its row.
+    pub(super) async fn enrol(&self) -> Result<()> {
+        let select = format!("{SELECT_ARTICLES} WHERE {NOT_ENROLLED} ORDER BY a.id LIMIT {ENROLLED_AT_ONCE}");
+        let any = format!("SELECT a.id FROM articles a WHERE {NOT_ENROLLED} LIMIT 1");
+        while self.base.db.read(|db| db.optional::<ArticleId>(&any, params![])).await?.is_some() {
+            let enrol = |tx: &Transaction| {
+                let articles: Vec<Article> = tx.all(&select, params![])?;
+                articles.iter().try_for_each(|article| enrol(tx, article.id, &self.plan(article)))
+            };
+            self.base.db.write(enrol).await?;
+        }
+        Ok(())
+    }
+
+    /// Applies what the passing of time alone has changed.
+    pub(super) async fn expire(&self) -> Result<()> {
+        let (now, tries) = (self.base.clock.now(), i64::from(self.settings.thumbnail_tries));
+        let expire = |tx: &Transaction| {
+            tx.execute(
+                "UPDATE thumbnails SET state = 'failed', reason = 'interrupted'
+                 WHERE state = 'pending' AND tries > 0 AND last_try <= ?1",
+                params![now - LONGEST_TRY],
+            )?;
+            tx.execute(
+                "UPDATE thumbnails SET state = 'exhausted' WHERE state = 'failed'
+                   AND (tries >= ?1 OR (SELECT stored FROM articles WHERE id = article_id) < ?2)",
+                params![tries, before(now, self.settings.thumbnail_max_age)],
+            )
+        };
+        self.base.db.write(expire).await.map(drop)
+    }
+
+    pub(super) fn untried_after(&self, db: &Connection, article: ArticleId) -> Result<Vec<Waiting>> {
+        let sql = format!(
+            "{SELECT_WAITING} WHERE t.state = 'pending' AND t.tries = 0 AND t.article_id > ?2 AND {HOST_IS_FREE}"
+        );
+        db.all(&sql, params![self.base.clock.now(), article])
+    }
+
+    /// What is out of tries or too old has been dealt with by [`Self::expire`].
+    pub(super) fn due_for_retry(&self, db: &Connection) -> Result<Vec<Waiting>> {
+        let (now, settings) = (self.base.clock.now(), &self.settings);
+        let sql = format!(
+            "{SELECT_WAITING} WHERE t.state = 'failed' AND t.not_before <= ?1 AND t.last_try <= ?2 AND a.stored <= ?3
+               AND {HOST_IS_FREE} ORDER BY a.published DESC, a.id DESC LIMIT ?4"
+        );
+        let (tried, stored) =
+            (before(now, settings.thumbnail_retry_wait), before(now, settings.thumbnail_min_age));
+        db.all(&sql, params![now, tried, stored, i64::from(settings.thumbnail_retry_batch)])
+    }
+
+    /// Counts a try before it is made. `None` if someone else has made it, or the host has asked for a pause.
+    pub(super) fn begin(&self, tx: &Transaction, waiting: &Waiting) -> Result<Option<Try>> {
+        let started = self.base.clock.now();
+        let still_waiting = format!(
+            "{SELECT_ARTICLES} JOIN thumbnails t ON t.article_id = a.id
+             WHERE a.id = ?2 AND t.tries = ?3 AND t.state IN ('pending', 'failed') AND {HOST_IS_FREE}"
+        );
+        let Some(article) = tx.optional(&still_waiting, params![started, waiting.article, waiting.tries])?
+        else {
+            return Ok(None);
+        };
+        // Planned anew, or a feed could join another's plan and then edit its link to choose their picture.
+        let plan = self.plan(&article);
+        tx.change(
+            "UPDATE thumbnails SET plan = ?2 WHERE article_id = ?1",
+            params![waiting.article, plan.key],
+        )?;
+        tx.change(
+            "UPDATE thumbnails SET tries = tries + 1, last_try = ?3
+             WHERE plan = ?1 AND tries = ?2 AND state IN ('pending', 'failed') AND (tries = 0 OR article_id = ?4
+                OR last_try = (SELECT last_try FROM thumbnails WHERE article_id = ?4))",
+            params![plan.key, waiting.tries, started, waiting.article],
+        )?;
+        Ok(Some(Try { plan, started }))
+    }
+
+    pub(super) fn finish(&self, tx: &Transaction, made: &Try, outcome: &Result<Picture, Miss>) -> Result<()> {
+        let (picture, miss) = (outcome.as_ref().ok(), outcome.as_ref().err());
+        let picture = picture.map(|picture| storage::save(tx, picture)).transpose()?;
+        let state = match miss.map(Miss::kind) {
+            None => "stored",
+            // The page might have had an image, but was not asked.
+            Some(MissKind::Absent) if made.plan.is_too_old => "exhausted",
+            Some(kind) => kind.name(),
+        };
+        let pause = miss.and_then(|miss| miss.pause.as_ref());
+        let articles: Vec<ArticleId> = tx.all(
+            "UPDATE thumbnails SET state = CASE WHEN ?3 = 'failed' AND tries >= ?4 THEN 'exhausted' ELSE ?3 END,
+                    reason = ?5, detail = ?6, not_before = ?7, picture_id = ?8
+             WHERE plan = ?1 AND last_try = ?2 AND state IN ('pending', 'failed', 'exhausted') RETURNING article_id",
+            params![
+                made.plan.key,
+                made.started,
+                state,
+                i64::from(self.settings.thumbnail_tries),
+                miss.map(|miss| miss.cause.name()),
+                miss.map(|miss| miss.detail.replace('\0', "")),
+                pause.map_or(0, |pause| pause.until),
+                picture,
+            ],
+        )?;
+        articles.into_iter().try_for_each(|article| storage::notice_logo(tx, article))?;
+        pause.map_or(Ok(()), |pause| record_pause(tx, pause))
+    }
+}
+
+/// An article takes up the state of an earlier one with the same plan, and so costs no request.
+fn enrol(tx: &Transaction, article: ArticleId, plan: &Plan) -> Result<()> {
+    let Some(first_host) = plan.first_host() else {
+        let (state, reason) = if plan.is_too_old { ("exhausted", "too-old") } else { ("absent", "no-link") };
+        return tx.change(
+            "INSERT INTO thumbnails (article_id, site, first_host, plan, state, reason) VALUES (?1, ?2, '', ?3, ?4, ?5)",
+            params![article, plan.site, plan.key, state, reason],
+        );
+    };
+    let parameters = params![article, plan.site, first_host, plan.key];
+    let copied = tx.execute(
+        "INSERT INTO thumbnails (article_id, site, first_host, plan, state, reason, detail, tries, last_try, not_before, picture_id)
+         SELECT ?1, ?2, ?3, plan, state, reason, detail, tries, last_try, not_before, picture_id FROM thumbnails
+         WHERE article_id = (SELECT max(article_id) FROM thumbnails WHERE plan = ?4) AND state <> 'exhausted'",
+        parameters,
+    )?;
+    if copied == 1 {
+        return storage::notice_logo(tx, article);
+    }
+    tx.change("INSERT INTO thumbnails (article_id, site, first_host, plan, state) VALUES (?1, ?2, ?3, ?4, 'pending')", parameters)
+}
+
+pub(super) fn reopen_refused(tx: &Transaction) -> Result<usize> {
+    tx.execute(
+        "UPDATE thumbnails SET state = 'pending', reason = NULL, detail = NULL, tries = 0, last_try = NULL
+         WHERE state = 'refused'",
+        params![],
+    )
+}
+
+fn record_pause(tx: &Transaction, pause: &Pause) -> Result<()> {
+    let sql = "INSERT INTO paused_hosts (host, ends) VALUES (?1, ?2)
+               ON CONFLICT (host) DO UPDATE SET ends = ?2 WHERE paused_hosts.ends < ?2";
+    tx.execute(sql, params![pause.host, pause.until]).map(drop)
+}
+
+pub(super) fn forget_pauses(tx: &Transaction, now: UnixTime) -> Result<()> {
+    tx.execute("DELETE FROM paused_hosts WHERE ends <= ?1", params![now]).map(drop)
+}

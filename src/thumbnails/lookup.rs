@@ -1,0 +1,173 @@
+//! The requests for a page and its picture. Nothing here knows the database.
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use link_preview::{Extractor, Preview, Wanted};
+use safe_fetch::header::{ACCEPT, CONTENT_TYPE};
+use safe_fetch::{HeaderValue, Target};
+use tokio::sync::OnceCell;
+
+use super::{Cause, Miss, MissKind, Picture};
+use crate::outbound::{Answer, Outbound};
+
+const LARGEST_IMAGE: u64 = 10 * 1024 * 1024;
+/// Of a page's images. A page must not be able to spend many requests on another host.
+const MOST_CANDIDATES: usize = 4;
+const REMEMBERED_ANSWERS: usize = 128;
+
+const PAGE_TYPES: &str = "text/html, application/xhtml+xml, */*;q=0.1";
+/// Named, or a CDN that negotiates may pick a format that we cannot decode.
+const IMAGE_TYPES: &str = "image/jpeg, image/png, image/webp, image/gif, */*;q=0.1";
+
+/// One round of look-ups, within which a page or image that several articles name is requested once.
+pub struct Lookup {
+    outbound: Outbound,
+    pages: Recent<Vec<Target>>,
+    pictures: Recent<Picture>,
+}
+
+/// What `preview` prints and the guard service answers.
+#[derive(serde::Serialize, utoipa::ToSchema)]
+pub struct PagePreview {
+    /// The page's address, after any redirects.
+    pub url: String,
+    #[schema(required)]
+    pub title: Option<String>,
+    #[schema(required)]
+    pub description: Option<String>,
+    /// As the page declares it: neither requested nor checked.
+    #[schema(required)]
+    pub image: Option<String>,
+}
+
+type Shared<T> = Arc<OnceCell<Result<T, Miss>>>;
+
+struct Recent<T>(Mutex<HashMap<Target, Shared<T>>>);
+
+impl Lookup {
+    pub fn new(outbound: &Outbound) -> Self {
+        Self {
+            outbound: outbound.clone(),
+            pages: Recent(Mutex::default()),
+            pictures: Recent(Mutex::default()),
+        }
+    }
+
+    /// The first usable one of the feed's own image and the page's images.
+    pub async fn picture(&self, own_image: Option<&Target>, page: Option<&Target>) -> Result<Picture, Miss> {
+        let mut misses = Vec::new();
+        if let Some(picture) = self.first_usable(own_image, &mut misses).await {
+            return Ok(picture);
+        }
+        let mut page_miss = None;
+        if let Some(page) = page {
+            match self.pages.get(page, self.images_of(page)).await {
+                Ok(images) => {
+                    let others =
+                        images.iter().filter(|image| Some(image.url()) != own_image.map(Target::url));
+                    if let Some(picture) = self.first_usable(others.collect::<Vec<_>>(), &mut misses).await {
+                        return Ok(picture);
+                    }
+                }
+                Err(miss) => page_miss = Some(miss),
+            }
+        }
+        Err(decisive(page_miss, misses))
+    }
+
+    async fn first_usable(
+        &self,
+        images: impl IntoIterator<Item = &Target>,
+        misses: &mut Vec<Miss>,
+    ) -> Option<Picture> {
+        for image in images {
+            let download = async {
+                Picture::from_file(request_image(&self.outbound, image).await?.bytes().await?).await
+            };
+            match self.pictures.get(image, download).await {
+                Ok(picture) => return Some(picture),
+                Err(miss) => misses.push(miss),
+            }
+        }
+        None
+    }
+
+    async fn images_of(&self, page: &Target) -> Result<Vec<Target>, Miss> {
+        let (page, preview) = read_page(&self.outbound, page, Wanted::IMAGES).await?;
+        Ok(preview.images.into_iter().take(MOST_CANDIDATES).map(|url| page.follow(url)).collect())
+    }
+}
+
+impl PagePreview {
+    pub fn new(url: &url::Url, preview: Preview) -> Self {
+        let image = preview.images.into_iter().next().map(String::from);
+        Self { url: url.to_string(), title: preview.title, description: preview.description, image }
+    }
+
+    pub async fn fetch(outbound: &Outbound, page: &Target) -> Result<Self, Miss> {
+        let (page, preview) = read_page(outbound, page, Wanted::CARD).await?;
+        Ok(Self::new(page.url(), preview))
+    }
+}
+
+impl<T: Clone> Recent<T> {
+    /// Whoever asks while the request is under way waits for that one.
+    async fn get(&self, target: &Target, request: impl Future<Output = Result<T, Miss>>) -> Result<T, Miss> {
+        let shared = {
+            let mut recent = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+            if recent.len() >= REMEMBERED_ANSWERS {
+                recent.retain(|known, shared| known == target || !shared.initialized());
+            }
+            // A failure is not passed on: each try that is counted deserves a request of its own.
+            let has_failed = |shared: &Shared<T>| matches!(shared.get(), Some(Err(miss)) if miss.kind() == MissKind::Failed);
+            let shared = recent.entry(target.clone()).or_default();
+            if has_failed(shared) {
+                *shared = Shared::default();
+            }
+            shared.clone()
+        };
+        shared.get_or_init(|| request).await.clone()
+    }
+}
+
+pub(super) async fn request_image(outbound: &Outbound, image: &Target) -> Result<Answer, Miss> {
+    let request = outbound.get(image.clone()).header(ACCEPT, HeaderValue::from_static(IMAGE_TYPES));
+    Miss::unless_served(outbound.send(request.max_body_bytes(LARGEST_IMAGE)).await?)
+}
+
+/// Returns where the page was found, too.
+async fn read_page(outbound: &Outbound, page: &Target, wanted: Wanted) -> Result<(Target, Preview), Miss> {
+    let request = outbound.get(page.clone()).header(ACCEPT, HeaderValue::from_static(PAGE_TYPES));
+    let mut answer = Miss::unless_served(outbound.send(request).await?)?;
+    let content_type = answer.header(CONTENT_TYPE);
+    if content_type.is_some_and(|kind| !kind.to_ascii_lowercase().contains("html")) {
+        return Err(Miss::new(Cause::NotHtml, "the page is not HTML"));
+    }
+    let mut extractor = Extractor::new(answer.url(), wanted, content_type);
+    let broken_off = loop {
+        match answer.chunk().await {
+            Ok(Some(chunk)) if extractor.push(&chunk).is_continue() => {}
+            ending => break ending.err(),
+        }
+    };
+    let preview = extractor.finish()?;
+    match broken_off {
+        // An image may have stood in the part that never came.
+        Some(error) if preview.images.is_empty() => Err(error.into()),
+        _ => Ok((answer.target().clone(), preview)),
+    }
+}
+
+/// Which miss speaks for the whole try. One that may pass keeps the article open. It counts as refused
+/// only if the guard stopped the page, or every image.
+fn decisive(page: Option<Miss>, images: Vec<Miss>) -> Miss {
+    let weight = |miss: &Miss, of_refusal| match miss.kind() {
+        MissKind::Failed => (3, miss.pause.as_ref().map(|pause| pause.until)),
+        MissKind::Absent => (1, None),
+        MissKind::Refused => (of_refusal, None),
+    };
+    let images = images.into_iter().rev().map(|miss| (weight(&miss, 0), miss));
+    let weighed = images.chain(page.map(|miss| (weight(&miss, 2), miss)));
+    weighed.max_by_key(|&(weight, _)| weight).map_or_else(Miss::no_image, |(_, miss)| miss)
+}
