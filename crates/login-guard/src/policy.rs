@@ -1,8 +1,8 @@
 //! The thresholds.
 
-/// Declares each threshold once: its field, its default, its option and its variable.
+/// Declares each threshold once: its field, its default and its option.
 macro_rules! thresholds {
-    ($($(#[doc = $doc:literal])+ $field:ident = $default:literal, $option:literal, $variable:literal;)+) => {
+    ($($(#[doc = $doc:literal])+ $field:ident = $default:literal, $option:literal;)+) => {
         /// The guard's thresholds. Each must be at least 1.
         ///
         /// A *limit* counts attempts in the sliding window. A *budget* counts admitted password checks
@@ -14,7 +14,7 @@ macro_rules! thresholds {
             $(
                 $(#[doc = $doc])+
                 #[cfg_attr(feature = "clap", arg(
-                    long = $option, env = $variable, default_value_t = $default, value_name = "N",
+                    long = $option, default_value_t = $default, value_name = "N",
                     value_parser = clap::value_parser!(u32).range(1..), help_heading = "Login guard",
                     hide_short_help = true,
                 ))]
@@ -41,37 +41,37 @@ macro_rules! thresholds {
 
 thresholds! {
     /// Length of the sliding window, in seconds
-    window_seconds = 900, "login-window-seconds", "KAWARABAN_LOGIN_WINDOW_SECONDS";
+    window_seconds = 900, "login-window-seconds";
     /// Attempts per window from one IPv4 address or IPv6 /64, after which it is blocked
-    source_limit = 20, "login-source-limit", "KAWARABAN_LOGIN_SOURCE_LIMIT";
+    source_limit = 20, "login-source-limit";
     /// Attempts per window from one source at one account, after which they fail unchecked
-    pair_limit = 5, "login-pair-limit", "KAWARABAN_LOGIN_PAIR_LIMIT";
+    pair_limit = 5, "login-pair-limit";
     /// Wrong passwords that one IPv4 address or IPv6 /48 may run up at one account
-    pair_budget = 15, "login-pair-budget", "KAWARABAN_LOGIN_PAIR_BUDGET";
+    pair_budget = 15, "login-pair-budget";
     /// How much of a pair's budget comes back each day
-    pair_drain = 4, "login-pair-drain", "KAWARABAN_LOGIN_PAIR_DRAIN";
+    pair_drain = 4, "login-pair-drain";
     /// Attempts per window from one /24 or /48, after which it is challenged
-    network_limit = 200, "login-network-limit", "KAWARABAN_LOGIN_NETWORK_LIMIT";
+    network_limit = 200, "login-network-limit";
     /// Attempts per window from everyone, after which unknown devices are challenged
-    site_limit = 1000, "login-site-limit", "KAWARABAN_LOGIN_SITE_LIMIT";
+    site_limit = 1000, "login-site-limit";
     /// Attempts per window at one account, after which unknown devices are challenged
-    account_limit = 50, "login-account-limit", "KAWARABAN_LOGIN_ACCOUNT_LIMIT";
+    account_limit = 50, "login-account-limit";
     /// Wrong passwords at one account, after which unknown devices need owner proof; challenges start at half
-    account_budget = 100, "login-account-budget", "KAWARABAN_LOGIN_ACCOUNT_BUDGET";
+    account_budget = 100, "login-account-budget";
     /// How much of an account's budget comes back each day
-    account_drain = 24, "login-account-drain", "KAWARABAN_LOGIN_ACCOUNT_DRAIN";
+    account_drain = 24, "login-account-drain";
     /// Attempts per window from one known device, after which it counts as unknown
-    device_limit = 5, "login-device-limit", "KAWARABAN_LOGIN_DEVICE_LIMIT";
+    device_limit = 5, "login-device-limit";
     /// Wrong passwords from one known device, after which it counts as unknown
-    device_budget = 15, "login-device-budget", "KAWARABAN_LOGIN_DEVICE_BUDGET";
+    device_budget = 15, "login-device-budget";
     /// How much of a device's budget comes back each day
-    device_drain = 4, "login-device-drain", "KAWARABAN_LOGIN_DEVICE_DRAIN";
+    device_drain = 4, "login-device-drain";
     /// Recovery mails per hour to one account
-    mail_limit = 3, "login-mail-limit", "KAWARABAN_LOGIN_MAIL_LIMIT";
+    mail_limit = 3, "login-mail-limit";
     /// PBKDF2 iterations that the cheapest challenge takes on average; the default is about a second
-    challenge_work = 4_000_000, "login-challenge-work", "KAWARABAN_LOGIN_CHALLENGE_WORK";
+    challenge_work = 4_000_000, "login-challenge-work";
     /// Counters of each kind kept in the process; when they are full, unknown devices are challenged
-    capacity = 50_000, "login-capacity", "KAWARABAN_LOGIN_CAPACITY";
+    capacity = 50_000, "login-capacity";
 }
 
 /// A threshold was zero, which would refuse everyone.

@@ -65,6 +65,13 @@ impl Guard {
         DeviceToken::issue(&self.0.keys, &binding, DeviceId::new(), self.now())
     }
 
+    /// As [`owner_proven`](Self::owner_proven), for a mailed link. All such tokens of an account count as
+    /// one device, or whoever reads its mail could ask for fresh budgets to guess a second factor with.
+    pub fn mailbox_proven(&self, account: &AccountName, password_version: &str) -> DeviceToken {
+        let binding = self.0.keys.binding(account, password_version);
+        DeviceToken::issue(&self.0.keys, &binding, DeviceId(binding), self.now())
+    }
+
     /// Charges an invalid code, link or API token to its source, and to no account.
     /// If the source is blocked, returns how long for.
     pub async fn invalid_code(&self, address: IpAddr) -> Option<Duration> {

@@ -1,5 +1,7 @@
 //! Checking passwords, so that every failure looks and costs the same.
 
+use std::net::IpAddr;
+
 use super::{Guard, attempt::FREE_QUEUE, log_refusal};
 use crate::{Attempt, Decision, DeviceToken, Failure, Outcome, Permit, Ticket, ticket::Charge};
 
@@ -53,13 +55,13 @@ impl Guard {
         if lane.verify(password, stored).await {
             return Some(permit.into_ticket());
         }
-        self.reject(permit);
+        self.log_failure(permit.address);
         None
     }
 
     /// Logs that a secret which you checked yourself was wrong. The attempt stays charged.
-    pub fn reject(&self, permit: Permit) {
-        log_refusal("wrong_credentials", permit.address);
+    pub fn log_failure(&self, address: IpAddr) {
+        log_refusal("wrong_credentials", address);
     }
 
     /// Hashes a new password with Argon2id, into PHC form. This uses the room kept for known devices,

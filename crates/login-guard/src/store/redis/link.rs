@@ -34,18 +34,23 @@ enum Connection {
 }
 
 impl Link {
-    pub async fn open(urls: &str, options: RedisOptions) -> Result<Arc<Self>, StoreError> {
+    pub fn new(urls: &str, options: RedisOptions) -> Result<Arc<Self>, StoreError> {
         let node = |url: &str| match certificates(&options) {
             Some(certificates) => Client::build_with_tls(url.trim(), certificates),
             None => Client::open(url.trim()),
         };
         let nodes: Vec<_> = urls.split(',').map(node).collect::<Result<_, _>>().map_err(describe)?;
-        let state = match connect(&nodes, &options).await {
+        let state = State::Down { tried_at: 0, cause: StoreError("not connected yet".into()) };
+        Ok(Arc::new(Self { nodes, options, state: Mutex::new(state) }))
+    }
+
+    pub async fn check(&self) -> Result<(), StoreError> {
+        *self.state.lock() = match connect(&self.nodes, &self.options).await {
             Ok(connection) => State::Up(connection),
             Err(error) if error.is_connection_refusal() || error.is_timeout() => State::down(error, 0),
             Err(error) => return Err(describe(error)),
         };
-        Ok(Arc::new(Self { nodes, options, state: Mutex::new(state) }))
+        Ok(())
     }
 
     /// Runs a script by its hash, or by its source if the server has forgotten it.
@@ -109,7 +114,7 @@ impl Link {
         let link = Arc::clone(self);
         let reconnect = tokio::spawn(async move {
             let connection = connect(&link.nodes, &link.options).await.map_err(describe)?;
-            tracing::info!("Redis answers again");
+            tracing::info!("connected to Redis");
             *link.state.lock() = State::Up(connection.clone());
             Ok(connection)
         });

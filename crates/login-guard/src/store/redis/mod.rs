@@ -54,7 +54,18 @@ impl RedisStore {
 
     /// As [`connect`](Self::connect), with options.
     pub async fn connect_with(url: &str, options: RedisOptions) -> Result<Self, StoreError> {
-        Link::open(url, options).await.map(Self)
+        let store = Self::lazy(url, options)?;
+        store.check().await.map(|()| store)
+    }
+
+    /// Only reads the URL. The first attempt connects, unless [`check`](Self::check) has.
+    pub fn lazy(url: &str, options: RedisOptions) -> Result<Self, StoreError> {
+        Link::new(url, options).map(Self)
+    }
+
+    /// Connects now, and fails where [`connect`](Self::connect) would.
+    pub async fn check(&self) -> Result<(), StoreError> {
+        self.0.check().await
     }
 
     pub(crate) async fn climb(
