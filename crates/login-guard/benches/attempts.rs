@@ -2,6 +2,9 @@
 //!
 //! `cargo bench -p kawaraban-login-guard` needs `redis-server`, and `npm` to install the peer.
 
+#[path = "../tests/guard/server.rs"]
+#[expect(dead_code, reason = "the tests use the rest")]
+mod server;
 #[path = "../tests/guard/servers.rs"]
 #[expect(dead_code, reason = "the tests use the rest")]
 mod servers;
@@ -14,7 +17,7 @@ use std::{
 
 use futures_util::future::join_all;
 use login_guard::{AccountName, Attempt, Builder, Decision, Guard, Policy, RedisStore};
-use servers::Server;
+use server::Server;
 use tokio::runtime::{self, Runtime};
 
 const PEER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/benches/peer");

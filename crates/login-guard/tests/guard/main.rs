@@ -23,6 +23,7 @@ mod in_process;
 mod passwords;
 mod properties;
 mod rig;
+mod server;
 mod servers;
 mod shared_store;
 mod step_up;

@@ -6,7 +6,8 @@ use login_guard::{Policy, RedisOptions, RedisStore, TicketError};
 
 use crate::{
     rig::{Backend, MINUTE, Rig, bot, ip, name, patient_store, solve},
-    servers::{self, Server},
+    server::{Server, free_port},
+    servers,
 };
 
 async fn rig_on(url: &str) -> Rig {
@@ -62,7 +63,7 @@ async fn an_attempt_is_one_call_and_a_flushed_script_reloads() {
 #[tokio::test]
 async fn a_cluster_is_reached_through_any_live_node_and_reloads_its_script() {
     let nodes = servers::cluster();
-    let rig = rig_on(&format!("redis://127.0.0.1:{}, {}", servers::free_port(), nodes[2].url())).await;
+    let rig = rig_on(&format!("redis://127.0.0.1:{}, {}", free_port(), nodes[2].url())).await;
     assert_eq!(rig.guesses([bot(0); 3], "alice").await, "3 allow");
     nodes.iter().for_each(|node| node.run::<()>("SCRIPT FLUSH"));
     assert_eq!(rig.guesses([bot(0); 3], "alice").await, "2 allow, 1 pair_blocked");
@@ -103,7 +104,7 @@ async fn a_stalled_redis_is_left_behind_and_counts_nothing_twice() {
 
 #[tokio::test]
 async fn a_guard_starts_while_redis_is_down() {
-    let rig = rig_on(&format!("redis://127.0.0.1:{}", servers::free_port())).await;
+    let rig = rig_on(&format!("redis://127.0.0.1:{}", free_port())).await;
     assert_eq!(rig.guesses([bot(0)], "alice").await, "1 step_up");
     assert!(rig.guard.unblock(Some(&name("alice")), None).await.is_err());
 }
