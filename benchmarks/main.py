@@ -1,0 +1,46 @@
+"""Measures Kawaraban beside its peers, on loopback, and prints Markdown tables."""
+
+import argparse
+import subprocess
+import tempfile
+from pathlib import Path
+
+import flood
+import reader
+import wide
+
+PARTS = ["reader", "flood", "wide", "crates"]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="benchmarks/run", description=__doc__)
+    parser.add_argument("--binary", type=Path, required=True, help=argparse.SUPPRESS)
+    parser.add_argument("--miniflux", type=Path, help="the Miniflux binary; without it, that column is empty")
+    parser.add_argument("--pages", type=Path, help="a folder of saved HTML pages, for link-preview")
+    parser.add_argument("--only", action="append", choices=PARTS, help="run just this part; repeatable")
+    options = parser.parse_args()
+    binary = options.binary.resolve()
+    for part in options.only or PARTS:
+        with tempfile.TemporaryDirectory(prefix="kawaraban-benchmark-") as name:
+            scratch = Path(name)
+            scratch.chmod(0o755)  # nginx and PostgreSQL give up root
+            if part == "reader":
+                reader.measure(scratch, binary, options.miniflux)
+            elif part == "flood":
+                flood.measure(scratch, binary)
+            elif part == "wide":
+                wide.measure(scratch, binary)
+            else:
+                crates(options.pages)
+
+
+def crates(pages: Path | None) -> None:
+    runs = [["kawaraban-login-guard"], ["kawaraban-ranking"]]
+    if pages:
+        runs.append(["kawaraban-link-preview", "--", str(pages.resolve())])
+    for words in runs:
+        subprocess.run(["cargo", "bench", "-q", "-p", *words], check=True)
+
+
+if __name__ == "__main__":
+    main()
