@@ -30,6 +30,7 @@ pub struct Stored {
 }
 
 /// The contents that a feed's articles had when [`Batch::known_contents`] looked.
+#[derive(Default)]
 pub struct KnownContents(HashSet<i64>);
 
 struct Item {

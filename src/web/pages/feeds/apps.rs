@@ -1,0 +1,59 @@
+//! Reading elsewhere: what to type into a phone app, and the private "For you" feed.
+
+use askama::Template;
+use axum::Router;
+use axum::extract::State;
+use axum::http::{HeaderMap, header};
+use axum::routing::{get, post};
+
+use crate::app::App;
+use crate::feeds::private;
+use crate::messages::Message;
+use crate::web::greader::private_feed_path;
+use crate::web::page::{Page, redirect_saying, render};
+use crate::web::problem::Reply;
+use crate::web::viewer::SignedIn;
+
+pub fn routes() -> Router<App> {
+    Router::new().route("/feeds/apps", get(show).post(issue)).route("/feeds/apps/revoke", post(revoke))
+}
+
+#[derive(Template)]
+#[template(path = "feeds/apps.html")]
+struct AppsPage {
+    page: Page,
+    origin: String,
+    is_issued: bool,
+    /// Known only in the reply that issues it.
+    path: Option<String>,
+}
+
+async fn show(State(app): State<App>, page: Page, headers: HeaderMap) -> Reply {
+    let is_issued = app.base.db.read(|db| private::is_issued(db, page.user().id)).await?;
+    render(&AppsPage { page, origin: origin(&app, &headers), is_issued, path: None })
+}
+
+async fn issue(State(app): State<App>, page: Page, headers: HeaderMap) -> Reply {
+    let secret = app.base.db.write(|tx| private::issue(tx, page.user().id)).await?;
+    render(&AppsPage {
+        page,
+        origin: origin(&app, &headers),
+        is_issued: true,
+        path: Some(private_feed_path(&secret)),
+    })
+}
+
+async fn revoke(State(app): State<App>, SignedIn(user): SignedIn) -> Reply {
+    app.base.db.write(|tx| private::revoke(tx, user.id)).await?;
+    Ok(redirect_saying(&app, "/feeds/apps", Message::new("feeds-private-revoked")))
+}
+
+/// It is only shown to the browser that sent the `Host` header.
+fn origin(app: &App, headers: &HeaderMap) -> String {
+    let host = headers.get(header::HOST).and_then(|host| host.to_str().ok()).unwrap_or("localhost");
+    app.settings
+        .base
+        .public_url
+        .as_ref()
+        .map_or_else(|| format!("http://{host}"), |url| url.origin().ascii_serialization())
+}
