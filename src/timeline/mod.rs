@@ -4,6 +4,7 @@ mod card;
 mod menu;
 mod paging;
 mod selection;
+pub mod sync;
 
 pub use self::card::{Card, Source, Thumb, Thumbnail, card, cards};
 pub use self::menu::{FeedEntry, FolderEntry, Menu};
