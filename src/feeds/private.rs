@@ -23,5 +23,6 @@ pub fn is_issued(db: &Connection, user: UserId) -> Result<bool> {
 }
 
 pub fn owner(db: &Connection, secret: &str) -> Result<UserId> {
-    db.one("SELECT user_id FROM private_feeds WHERE digest = ?1", params![token_digest(secret)])
+    let sql = "SELECT id FROM private_feeds JOIN users ON id = user_id WHERE digest = ?1 AND NOT disabled";
+    db.one(sql, params![token_digest(secret)])
 }

@@ -10,15 +10,16 @@ use serde_json::{Value, json};
 use super::parameters::Parameters;
 use crate::accounts::User;
 use crate::app::App;
-use crate::web::problem::{Problem, Reply};
+use crate::web::problem::Reply;
+use crate::web::viewer::token_holder;
 
 /// The holder of the token in `Authorization: GoogleLogin auth=…`. Cookies count for nothing here.
 pub struct Reader(pub User);
 
-pub async fn client_login(State(app): State<App>, parameters: Parameters) -> Reply {
+pub async fn client_login(State(app): State<App>, parts: Parts, parameters: Parameters) -> Reply {
     let (name, token) =
         (parameters.get("Email").unwrap_or_default(), parameters.get("Passwd").unwrap_or_default().trim());
-    let holder = app.accounts.by_api_token(token).await?;
+    let holder = holder(&app, &parts, token).await?;
     let named = if holder.is_some() { app.accounts.named(name).await.ok() } else { None };
     if holder.zip(named).is_none_or(|(holder, named)| holder.id != named.id) {
         return Ok((StatusCode::UNAUTHORIZED, "Error=BadAuthentication\n").into_response());
@@ -50,11 +51,14 @@ impl FromRequestParts<App> for Reader {
         let authorization = parts.headers.get(header::AUTHORIZATION).and_then(|value| value.to_str().ok());
         let token =
             authorization.and_then(|value| value.strip_prefix("GoogleLogin auth=")).ok_or_else(unknown)?;
-        let user = app
-            .accounts
-            .by_api_token(token.trim())
-            .await
-            .map_err(|error| Problem::from(error).into_response())?;
-        user.map(Self).ok_or_else(unknown)
+        holder(app, parts, token).await.map_err(IntoResponse::into_response)?.map(Self).ok_or_else(unknown)
+    }
+}
+
+/// An unknown token must be told from a database that is down, or apps would sign their users out.
+async fn holder(app: &App, parts: &Parts, token: &str) -> Reply<Option<User>> {
+    match token_holder(app, parts, token).await {
+        Err(problem) if problem.clone().into_response().status() == StatusCode::UNAUTHORIZED => Ok(None),
+        outcome => outcome.map(Some),
     }
 }

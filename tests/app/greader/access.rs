@@ -88,6 +88,11 @@ async fn the_private_feed_opens_for_you_and_nothing_else_until_it_is_closed(data
         .await
         .expect(401);
     visitor.get(&old).await.expect(404);
+    for (disabled, status) in [(true, 404), (false, 200)] {
+        let sql = "UPDATE users SET disabled = ?1";
+        world.app.base.db.write(|tx| tx.change(sql, kawaraban::params![disabled])).await.unwrap();
+        visitor.get(&path).await.expect(status);
+    }
     alice.api.send("DELETE", "/api/v1/private-feed", None, "").await.expect(204);
     visitor.get(&path).await.expect(404);
 }
