@@ -7,21 +7,21 @@ field-new-password-hint = 8 文字以上。関係のない単語をいくつか�
 field-email = メールアドレス
 field-totp = 認証アプリの確認コード
 field-recovery-code = リカバリーコード
-link-recover = ログインできない場合はアカウントを復旧
+link-recover = サインインできない場合はアカウントを復旧
 link-recover-code = リカバリーコードを使う
 link-recover-mail = メールでリンクを受け取る
-link-sign-in = ログインに戻る
-link-keep-password = 今のパスワードのままログインする
+link-sign-in = サインインに戻る
+link-keep-password = 今のパスワードのままサインインする
 link-account = アカウントのページに戻る
 
 ## Refusals
 
-failed-sign-in = ログインできませんでした。ユーザー名とパスワードを確認してください。何度も試したあとは、しばらく待つか、アカウントを復旧してください。
+failed-sign-in = サインインできませんでした。ユーザー名とパスワードを確認してください。何度も試したあとは、しばらく待つか、アカウントを復旧してください。
 failed-password = パスワードを確認できませんでした。何度も試したあとは、しばらく待つか、アカウントを復旧してください。
 failed-totp = 確認コードを受け付けられませんでした。同じコードは一度しか使えません。アプリに表示される次のコードをお試しください。
 failed-code = このコードまたはリンクは、正しくないか、使用済みか、期限が切れています。
-step-up-challenge = 最近ログインの試行が多いため、このブラウザで簡単な確認を行います。もう一度入力してください。
-step-up-owner-proof = 最近ログインの試行が多すぎるため、新しい端末からはパスワードを試せません。以前ログインした端末を使うか、アカウントを復旧してください。
+step-up-challenge = 最近サインインの試行が多いため、このブラウザで簡単な確認を行います。もう一度入力してください。
+step-up-owner-proof = 最近サインインの試行が多すぎるため、新しい端末からはパスワードを試せません。以前サインインした端末を使うか、アカウントを復旧してください。
 challenge-working = ブラウザを確認しています…
 challenge-solved = ✓ ブラウザを確認しました。
 challenge-unavailable = この確認には JavaScript と、HTTPS または localhost での接続が必要です。リカバリーコードはどちらもなしで使えます。
@@ -42,13 +42,13 @@ password-is-name = ユーザー名と同じパスワードは使えません。
 
 ## Signing in
 
-sign-in-title = ログイン
+sign-in-title = サインイン
 sign-in-hint = あなたの興味に合わせた、開発者のためのニュース。
-sign-in-submit = ログイン
+sign-in-submit = サインイン
 sign-in-code-title = 2 段階認証
 sign-in-code-hint = 認証アプリを開き、Kawaraban の 6 桁のコードを入力してください。
-sign-in-code-submit = ログイン
-signed-out = ログアウトしました。
+sign-in-code-submit = サインイン
+signed-out = サインアウトしました。
 
 ## Joining
 
@@ -70,15 +70,15 @@ recover-title = アカウントの復旧
 recover-hint = アカウントの作成時に受け取ったコードを 1 つ入力してください。手元にない場合は、サーバーの運用者が「kawaraban user recover」でリンクを発行できます。
 recover-submit = 続ける
 recover-link-title = アカウントの復旧
-recover-link-hint = このリンクは一度だけ使えます。ログインしたい端末で続けてください。
+recover-link-hint = このリンクは一度だけ使えます。サインインしたい端末で続けてください。
 recover-link-submit = 続ける
 recover-mail-title = メールでリンクを受け取る
 recover-mail-hint = アカウントにメールアドレスが登録されていれば、そこへリンクを送ります。
 recover-mail-submit = リンクを送る
 recover-mail-sent = メールアドレスが登録されていれば、リンクを送りました。有効期限は 1 時間です。
 reset-title = この端末を確認しました
-reset-hint = アカウントが攻撃されている間も、この端末からはログインできます。パスワードを忘れた場合やスマートフォンをなくした場合は、ここで新しいパスワードを設定してください。
-reset-submit = パスワードを設定してログイン
+reset-hint = アカウントが攻撃されている間も、この端末からはサインインできます。パスワードを忘れた場合やスマートフォンをなくした場合は、ここで新しいパスワードを設定してください。
+reset-submit = パスワードを設定してサインイン
 mail-not-set-up = このサーバーはメールを送信しません。リカバリーコードを使うか、運用者にリンクの発行を依頼してください。
 mail-recovery-subject = Kawaraban アカウントの復旧
 mail-recovery-text =
@@ -90,7 +90,7 @@ mail-recovery-text =
 
 ## One's own account
 
-account-signing-in = ログイン方法
+account-signing-in = サインイン方法
 account-totp = 2 段階認証
 account-on = 有効
 account-off = 未設定
@@ -104,20 +104,20 @@ account-tokens-hint = スクリプトで使うほか、スマートフォンの�
 account-token-label = 新しいトークンの名前
 account-token-make = トークンを作成
 account-token-made = このトークンは一度しか表示されません。今すぐコピーしてください。
-account-sessions = ログイン中のセッション
+account-sessions = サインイン中のセッション
 account-sessions-hint = 30 日間使われないと終了します。
 account-this-session = このセッション
 account-devices = 確認済みの端末
-account-devices-hint = パスワードが攻撃されている間もログインできる端末です。取り消すと、その端末はログアウトされます。
+account-devices-hint = パスワードが攻撃されている間もサインインできる端末です。取り消すと、その端末はサインアウトされます。
 account-used = 最終利用: { $age }
 account-revoke = 取り消す
 account-revoked = 取り消しました。
 token-label-length = トークンの名前を { $longest } 文字以内の 1 行で入力してください。
 tokens-too-many = API トークンは { $most } 個までです。不要なものを取り消してください。
 password-title = パスワードの変更
-password-hint = ほかの端末はログアウトされます。API トークンは引き続き使えます。
+password-hint = ほかの端末はサインアウトされます。API トークンは引き続き使えます。
 password-submit = パスワードを変更
-password-changed = パスワードを変更し、ほかの端末をログアウトしました。API トークンは引き続き有効です。心当たりのないものは取り消してください。
+password-changed = パスワードを変更し、ほかの端末をサインアウトしました。API トークンは引き続き有効です。心当たりのないものは取り消してください。
 email-title = メールでの復旧
 email-hint = このアドレスには復旧用のリンクだけを送ります。空欄にすると無効になります。
 email-submit = 保存
@@ -135,7 +135,7 @@ totp-code-mismatch = このキーのコードと一致しません。スマー�
 totp-enrolment-unknown = サーバーが発行したキーではありません。最初からやり直してください。
 totp-enabled = 2 段階認証を有効にしました。
 totp-off-title = 2 段階認証を無効にする
-totp-off-hint = パスワードだけでログインできるようになります。
+totp-off-hint = パスワードだけでサインインできるようになります。
 totp-off-submit = 無効にする
 totp-disabled = 2 段階認証を無効にしました。
 
@@ -163,7 +163,7 @@ people-withdrawn = 招待を取り消しました。
 
 ## The guard
 
-guard-decisions = 1 時間ごとのログイン試行
+guard-decisions = 1 時間ごとのサインイン試行
 guard-busiest = 最多: 1 時間に { $count } 件
 verdict-passed = 成功
 verdict-wrong = パスワードやコードの誤り

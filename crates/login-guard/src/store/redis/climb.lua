@@ -1,73 +1,66 @@
--- Climbs a ladder atomically. KEYS are its counters; ARGV[1] packs the time, the admission and the rungs.
+-- Climbs a ladder atomically. KEYS are its counters. ARGV[1] packs the time, the admission and the rungs;
+-- then each rung has two arguments: what a first admission stores, and for how long. A flood is nearly
+-- all first attempts, and with those two at hand they need no arithmetic here.
 --
 -- A counter is a string of doubles: the moment its budget is empty, then when each entry expires.
 -- The logs that many clients share are lists instead, so that a climb never reads a long one.
-local call, pack, unpack, sub = redis.call, struct.pack, struct.unpack, string.sub
-local STOP, SKIP_NEXT = 0, 2
+local call, pack, read, keys, arguments = redis.call, struct.pack, struct.unpack, KEYS, ARGV
+local STOP, SKIP_NEXT, RUNG, RUNG_BYTES, WRITTEN = 0, 2, '<BBdddd', 34, true
 
-local ladder = ARGV[1]
-local now, admitted, cursor = unpack('<dB', ladder)
+local ladder = arguments[1]
+local now, admitted, rungs = read('<dB', ladder)
+local counters = call('MGET', unpack(keys))
 local stopped, wait, skipped, debt = 0, 0, 0, 0
-local skip = false
+local reached, skip = #keys, false
 
--- Climbs from one rung up. Each counter is written on the way back, when the verdict is known.
-local function climb(index)
-  local key = KEYS[index]
-  if not key then return end
-  local is_list, when_over, limit, span, cost, allowance
-  is_list, when_over, limit, span, cost, allowance, cursor = unpack('<BBdddd', ladder, cursor)
+for index = 1, #keys do
+  local key, counter, rung = keys[index], counters[index], rungs + RUNG_BYTES * (index - 1)
+  debt = 0
   if skip then
-    skip, skipped = false, 1
-    return climb(index + 1)
-  end
-
-  if is_list == 1 then
-    local length = call('RPUSH', key, pack('<d', now + span))
-    call('PEXPIRE', key, ARGV[2])
-    if length > limit then
-      if unpack('<d', call('LINDEX', key, -limit - 1)) > now then
+    counters[index], skip, skipped = WRITTEN, false, 1
+  elseif ladder:byte(rung) == 1 then
+    counters[index] = WRITTEN
+    local length = call('RPUSH', key, arguments[2 * index])
+    call('PEXPIRE', key, arguments[2 * index + 1])
+    if length > 1 then
+      local _, when_over, limit = read('<BBd', ladder, rung)
+      if length > limit and read('<d', call('LINDEX', key, -limit - 1)) > now then
         admitted, skip = 0, when_over == SKIP_NEXT
       end
       if length > 2 * limit then call('LTRIM', key, -2 * limit, -1) end
     end
-    debt = 0
-    return climb(index + 1)
-  end
-
-  local counter, empty_at, log = call('GET', key), now, ''
-  if counter then
-    empty_at = math.max(now, (unpack('<d', counter)))
+  elseif counter then
+    local _, when_over, limit, _, cost, allowance = read(RUNG, ladder, rung)
     local first = 9
-    while first <= #counter and unpack('<d', counter, first) <= now do first = first + 8 end
-    log = sub(counter, first)
-  end
-  debt = empty_at - now
+    while first <= #counter and read('<d', counter, first) <= now do first = first + 8 end
+    local log = counter:sub(first)
+    debt = math.max(0, read('<d', counter) - now)
+    counters[index] = { debt = debt, log = log }
 
-  local is_full = limit > 0 and #log >= 8 * limit
-  if is_full or (cost > 0 and debt > allowance) then
-    admitted, skip = 0, when_over == SKIP_NEXT
-    if when_over == STOP then
-      stopped = index
-      if is_full then wait = math.max(0, unpack('<d', log, #log - 8 * limit + 1) - now) end
-      return
+    local is_full = limit > 0 and #log >= 8 * limit
+    if is_full or (cost > 0 and debt > allowance) then
+      admitted, skip = 0, when_over == SKIP_NEXT
+      if when_over == STOP then
+        if is_full then wait = math.max(0, read('<d', log, #log - 8 * limit + 1) - now) end
+        stopped, reached = index, index - 1
+        break
+      end
     end
   end
-
-  climb(index + 1)
-
-  local expires_at = now
-  if limit > 0 then
-    if #log >= 16 * limit then log = sub(log, 8 - 16 * limit) end
-    expires_at = now + span
-    log = log .. pack('<d', expires_at)
-  elseif admitted == 0 then
-    return
-  elseif #log > 0 then
-    expires_at = unpack('<d', log, #log - 7)
-  end
-  empty_at = empty_at + cost * admitted
-  call('SET', key, pack('<d', empty_at) .. log, 'PX', math.max(empty_at, expires_at) - now)
 end
 
-climb(1)
+-- Only now is it known whether the budgets are charged.
+for index = 1, reached do
+  local counter = counters[index]
+  if not counter and admitted == 1 then
+    call('PSETEX', keys[index], arguments[2 * index + 1], arguments[2 * index])
+  elseif counter ~= WRITTEN then
+    local _, _, limit, span, cost = read(RUNG, ladder, rungs + RUNG_BYTES * (index - 1))
+    local owed, log = (counter and counter.debt or 0) + cost * admitted, counter and counter.log or ''
+    if limit > 0 then log = log:sub(8 - 16 * limit) .. pack('<d', now + span) end
+    local lifetime = math.max(owed, #log > 0 and read('<d', log, #log - 7) - now or 0)
+    if lifetime > 0 then call('PSETEX', keys[index], lifetime, pack('<d', now + owed) .. log) end
+  end
+end
+
 return pack('<BBBdd', admitted, stopped, skipped, wait, debt)

@@ -61,7 +61,7 @@ impl Link {
         now: Millis,
     ) -> Result<T, StoreError> {
         let command = |verb: &str, script: &str| {
-            let mut command = Cmd::with_capacity(12, 512);
+            let mut command = Cmd::with_capacity(24, 640);
             arguments(command.arg(verb).arg(script));
             command
         };

@@ -10,7 +10,7 @@ use std::{
 use redis::{Cmd, Script};
 
 use self::link::Link;
-use super::{Admission, Climb, Forget, Key, Ladder, Reading, Refund, Scope, StoreError};
+use super::{Admission, Climb, Forget, Key, Ladder, Reading, Refund, Rung, Scope, StoreError};
 use crate::Millis;
 
 /// A script's source, and its SHA-1 for `EVALSHA`.
@@ -77,17 +77,16 @@ impl RedisStore {
         let mut packed = Vec::with_capacity(256);
         packed.extend(double(now));
         packed.push(admission as u8);
-        let mut list_lifetime = 0;
         for rung in &ladder.rungs {
-            let (limit, span) = rung.window.map_or((0, 0), |window| (window.limit.into(), window.span));
-            let (cost, allowance) = rung.budget.map_or((0, 0), |budget| (budget.cost, budget.allowance));
             packed.extend([is_list(rung.key).into(), rung.over as u8]);
-            packed.extend([limit, span, cost, allowance].map(double).as_flattened());
-            list_lifetime = list_lifetime.max(span);
+            packed.extend(terms(rung).map(double).as_flattened());
         }
         let arguments = |command: &mut Cmd| {
             add_keys(command, ladder.rungs.iter().map(|rung| rung.key));
-            command.arg(&packed).arg(list_lifetime);
+            command.arg(&packed);
+            for rung in &ladder.rungs {
+                add_first_admission(command, rung, now);
+            }
         };
         let reply: Vec<u8> = self.0.evaluate(&CLIMB, arguments, now).await?;
         read_climb(&reply, ladder).ok_or_else(|| StoreError("the reply is not the script's".into()))
@@ -139,6 +138,25 @@ fn read_climb(reply: &[u8], ladder: &Ladder) -> Option<Climb> {
         skipped_a_rung: skipped == 1,
         debt,
     })
+}
+
+/// A rung's limit, span, cost and allowance, with zeros for a window or budget that it lacks.
+fn terms(rung: &Rung) -> [u64; 4] {
+    let (limit, span) = rung.window.map_or((0, 0), |window| (window.limit.into(), window.span));
+    let (cost, allowance) = rung.budget.map_or((0, 0), |budget| (budget.cost, budget.allowance));
+    [limit, span, cost, allowance]
+}
+
+/// Adds what a new counter holds after one admission, and for how long.
+fn add_first_admission(command: &mut Cmd, rung: &Rung, now: Millis) {
+    let [_, span, cost, _] = terms(rung);
+    let fields = [now + cost, now + span].map(double);
+    let fields = match rung.window {
+        Some(_) if is_list(rung.key) => &fields[1..],
+        Some(_) => &fields[..],
+        None => &fields[..1],
+    };
+    command.arg(fields.as_flattened()).arg(span.max(cost));
 }
 
 fn add_keys(command: &mut Cmd, keys: impl ExactSizeIterator<Item = Key>) {
