@@ -7,6 +7,7 @@
 // Doors.
 pub mod cli;
 
+pub mod demo;
 pub mod guard_service;
 pub mod jobs;
 pub mod web;

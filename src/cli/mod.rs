@@ -1,6 +1,7 @@
 //! The command line: parse, call a feature, print.
 
 mod check;
+mod demo;
 mod feed;
 mod guard;
 mod logging;
@@ -39,6 +40,8 @@ pub struct Invocation {
 enum Command {
     /// Run the reader and its background jobs
     Serve,
+    /// Try it on throwaway data, fed by a sample site on loopback; needs no network
+    Demo,
     /// Manage accounts
     User(user::Arguments),
     /// Subscribe to, refresh and inspect feeds
@@ -91,6 +94,7 @@ impl Invocation {
         let settings = &self.settings;
         match self.command {
             Command::Serve => serve::run(settings).await,
+            Command::Demo => demo::run(settings).await,
             Command::User(arguments) => user::run(arguments, settings).await,
             Command::Feed(arguments) => feed::run(arguments, settings).await,
             Command::Thumbnails(arguments) => thumbnails::run(arguments, settings).await,
