@@ -11,7 +11,10 @@ permissions:
 jobs:
   test:
     runs-on: ubuntu-latest
-    container: rust:1.95-trixie
+    container:
+      image: rust:1.95-trixie
+      # The tests make mount and network namespaces.
+      options: --privileged
     timeout-minutes: 90
     steps:
       - uses: actions/checkout@v4

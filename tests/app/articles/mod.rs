@@ -2,7 +2,7 @@
 
 mod identity;
 mod mutes;
-mod paging;
+pub mod paging;
 mod retention;
 mod search;
 mod twins;

@@ -5,11 +5,11 @@ use kawaraban::clock::timestamp;
 use kawaraban::params;
 use proptest::prelude::{Rng, RngExt};
 use proptest::test_runner::{RngAlgorithm, TestRng};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::{mark, unread};
 use crate::support::world::entry;
-use crate::support::{Database, Person, World};
+use crate::support::{Client, Database, Person, World};
 
 on_both_databases!(
     paging_is_exact_while_articles_arrive_and_are_marked,
@@ -17,28 +17,27 @@ on_both_databases!(
     bad_parameters_are_named_and_blank_ones_ignored,
 );
 
-async fn next_page(person: &Person, query: &str, cursor: &mut Option<String>) -> Option<Vec<(i64, String)>> {
-    let page = person
-        .api
-        .get(&format!("/api/v1/articles?{query}&cursor={}", cursor.take()?))
-        .await
-        .expect(200)
-        .json();
+async fn next_page(api: &Client, query: &str, cursor: &mut Option<String>) -> Option<Vec<Value>> {
+    let page =
+        api.get(&format!("/api/v1/articles?{query}&cursor={}", cursor.take()?)).await.expect(200).json();
     *cursor = page["next"].as_str().map(str::to_owned);
-    let cards = page["articles"].as_array().unwrap().iter();
-    Some(
-        cards
-            .map(|card| (card["id"].as_i64().unwrap(), card["title"].as_str().unwrap().to_owned()))
-            .collect(),
-    )
+    page["articles"].as_array().cloned()
+}
+
+pub async fn all_articles(api: &Client, query: &str) -> Vec<Value> {
+    let (mut articles, mut cursor) = (Vec::new(), Some(String::new()));
+    while let Some(page) = next_page(api, query, &mut cursor).await {
+        articles.extend(page);
+    }
+    articles
 }
 
 pub async fn all_titles(person: &Person, query: &str) -> Vec<String> {
-    let (mut titles, mut cursor) = (Vec::new(), Some(String::new()));
-    while let Some(page) = next_page(person, query, &mut cursor).await {
-        titles.extend(page.into_iter().map(|(_, title)| title));
-    }
-    titles
+    all_articles(&person.api, query).await.iter().map(title).collect()
+}
+
+fn title(article: &Value) -> String {
+    article["title"].as_str().unwrap().to_owned()
 }
 
 async fn paging_is_exact_while_articles_arrive_and_are_marked(database: Database) {
@@ -81,16 +80,16 @@ async fn paging_is_exact_while_articles_arrive_and_are_marked(database: Database
         let at_first = all_titles(&alice, &format!("{view}&limit=200")).await;
         let query = format!("{view}&limit={}", 2 + at_first.len() / chance.random_range(3..8));
         let (mut seen, mut cursor) = (Vec::new(), Some(String::new()));
-        while let Some(page) = next_page(&alice, &query, &mut cursor).await {
+        while let Some(page) = next_page(&alice.api, &query, &mut cursor).await {
             arrive(&mut chance).await;
-            for (id, _) in page.iter().take(chance.next_u32() as usize % 3) {
+            for id in page.iter().map(|article| &article["id"]).take(chance.next_u32() as usize % 3) {
                 alice
                     .api
                     .send_json("PATCH", &format!("/api/v1/articles/{id}"), json!({ "read": true }))
                     .await
                     .expect(200);
             }
-            seen.extend(page.into_iter().map(|(_, title)| title));
+            seen.extend(page.iter().map(title));
         }
         assert!(!at_first.is_empty(), "{view}");
         assert_eq!(BTreeSet::from_iter(&seen).len(), seen.len(), "{view}: one came twice");

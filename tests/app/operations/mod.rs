@@ -1,4 +1,7 @@
 //! Running it: commands, backups, several nodes and faults.
 
 mod backup;
+mod faults;
+mod newsroom;
+mod nodes;
 mod serving;

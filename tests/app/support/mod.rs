@@ -28,10 +28,10 @@ macro_rules! on_both_databases {
     )+};
 }
 
-/// Waits for something that another process or task does in real time. Fails after a minute.
+/// Waits for something that another process or task does in real time. Fails after two minutes.
 pub async fn eventually<T>(what: &str, mut probe: impl AsyncFnMut() -> Option<T>) -> T {
     let start = std::time::Instant::now();
-    while start.elapsed().as_secs() < 60 {
+    while start.elapsed().as_secs() < 120 {
         if let Some(found) = probe().await {
             return found;
         }

@@ -93,6 +93,10 @@ impl Server {
         format!("http://{}", self.address)
     }
 
+    pub fn id(&self) -> u32 {
+        self.child.id()
+    }
+
     pub fn client(&self) -> Client {
         Client::of_address(self.address)
     }
@@ -104,7 +108,7 @@ impl Server {
 
     /// Sends SIGTERM and waits.
     pub fn stop(&mut self) -> ExitStatus {
-        assert!(Command::new("kill").arg(self.child.id().to_string()).status().unwrap().success());
+        assert!(Command::new("kill").arg(self.id().to_string()).status().unwrap().success());
         tokio::task::block_in_place(|| self.child.wait().unwrap())
     }
 }
