@@ -24,7 +24,7 @@ export async function inBrowser(options, story) {
       },
     );
     const page = await context.newPage();
-    page.setDefaultTimeout(90_000);
+    page.setDefaultTimeout(60_000);
     page.on("pageerror", (error) => faults.push(error.message));
     page.on("console", (line) => line.text().includes("Content Security Policy") && faults.push(line.text()));
     await story(page);

@@ -1,5 +1,6 @@
 //! The pages and the API as a whole.
 
+mod demo;
 mod messages;
 mod reading;
 mod safety;
