@@ -104,7 +104,7 @@ impl Thumbnails {
             params![waiting.article, plan.key],
         )?;
         tx.change(
-            "UPDATE thumbnails SET tries = tries + 1, last_try = ?3
+            "UPDATE thumbnails INDEXED BY thumbnails_by_plan SET tries = tries + 1, last_try = ?3
              WHERE plan = ?1 AND tries = ?2 AND state IN ('pending', 'failed') AND (tries = 0 OR article_id = ?4
                 OR last_try = (SELECT last_try FROM thumbnails WHERE article_id = ?4))",
             params![plan.key, waiting.tries, started, waiting.article],
@@ -123,8 +123,9 @@ impl Thumbnails {
         };
         let pause = miss.and_then(|miss| miss.pause.as_ref());
         let articles: Vec<ArticleId> = tx.all(
-            "UPDATE thumbnails SET state = CASE WHEN ?3 = 'failed' AND tries >= ?4 THEN 'exhausted' ELSE ?3 END,
-                    reason = ?5, detail = ?6, not_before = ?7, picture_id = ?8
+            "UPDATE thumbnails INDEXED BY thumbnails_by_plan
+             SET state = CASE WHEN ?3 = 'failed' AND tries >= ?4 THEN 'exhausted' ELSE ?3 END,
+                 reason = ?5, detail = ?6, not_before = ?7, picture_id = ?8
              WHERE plan = ?1 AND last_try = ?2 AND state IN ('pending', 'failed', 'exhausted') RETURNING article_id",
             params![
                 made.plan.key,
@@ -138,30 +139,34 @@ impl Thumbnails {
             ],
         )?;
         articles.into_iter().try_for_each(|article| storage::notice_logo(tx, article))?;
-        pause.map_or(Ok(()), |pause| record_pause(tx, pause))
+        // A short pause is sat out, and must not empty its host's lane.
+        let long_pause = pause.and_then(|pause| self.outbound.pause_at(&pause.host));
+        long_pause.map_or(Ok(()), |pause| record_pause(tx, &pause))
     }
 }
 
 /// An article takes up the state of an earlier one with the same plan, and so costs no request.
 fn enrol(tx: &Transaction, article: ArticleId, plan: &Plan) -> Result<()> {
-    let Some(first_host) = plan.first_host() else {
-        let (state, reason) = if plan.is_too_old { ("exhausted", "too-old") } else { ("absent", "no-link") };
-        return tx.change(
-            "INSERT INTO thumbnails (article_id, site, first_host, plan, state, reason) VALUES (?1, ?2, '', ?3, ?4, ?5)",
-            params![article, plan.site, plan.key, state, reason],
-        );
+    const INSERT: &str =
+        "INSERT INTO thumbnails (article_id, feed_id, page, site, first_host, plan, state, reason";
+    const SELECT: &str = "SELECT a.id, a.feed_id, coalesce(a.link_key, a.id), ?2, ?3";
+    let copy = format!(
+        "{INSERT}, detail, tries, last_try, not_before, picture_id)
+         {SELECT}, plan, state, reason, detail, tries, last_try, not_before, picture_id
+         FROM articles a, thumbnails t WHERE a.id = ?1 AND state <> 'exhausted'
+           AND t.article_id = (SELECT max(article_id) FROM thumbnails WHERE plan = ?4)"
+    );
+    let first_host = plan.first_host().unwrap_or_default();
+    let (state, reason) = match plan.first_host() {
+        Some(_) if tx.execute(&copy, params![article, plan.site, first_host, plan.key])? == 1 => {
+            return storage::notice_logo(tx, article);
+        }
+        Some(_) => ("pending", None),
+        None if plan.is_too_old => ("exhausted", Some("too-old")),
+        None => ("absent", Some("no-link")),
     };
-    let parameters = params![article, plan.site, first_host, plan.key];
-    let copied = tx.execute(
-        "INSERT INTO thumbnails (article_id, site, first_host, plan, state, reason, detail, tries, last_try, not_before, picture_id)
-         SELECT ?1, ?2, ?3, plan, state, reason, detail, tries, last_try, not_before, picture_id FROM thumbnails
-         WHERE article_id = (SELECT max(article_id) FROM thumbnails WHERE plan = ?4) AND state <> 'exhausted'",
-        parameters,
-    )?;
-    if copied == 1 {
-        return storage::notice_logo(tx, article);
-    }
-    tx.change("INSERT INTO thumbnails (article_id, site, first_host, plan, state) VALUES (?1, ?2, ?3, ?4, 'pending')", parameters)
+    let insert = format!("{INSERT}) {SELECT}, ?4, ?5, ?6 FROM articles a WHERE a.id = ?1");
+    tx.change(&insert, params![article, plan.site, first_host, plan.key, state, reason])
 }
 
 pub(super) fn reopen_refused(tx: &Transaction) -> Result<usize> {

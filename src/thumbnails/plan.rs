@@ -12,18 +12,22 @@ use crate::from_row;
 use crate::outbound::host_of;
 
 /// Selects [`Article`]s, as `a`.
-pub(super) const SELECT_ARTICLES: &str = "SELECT a.id, a.feed_id, f.url, a.url, a.image_url, a.published, a.stored FROM articles a JOIN feeds f ON f.id = a.feed_id";
+pub(super) const SELECT_ARTICLES: &str = "
+    SELECT a.id, a.feed_id, coalesce(f.chosen_url, f.url), f.url, a.url, a.image_url, a.published, a.stored
+    FROM articles a JOIN feeds f ON f.id = a.feed_id";
 
 pub(super) struct Article {
     pub id: ArticleId,
     feed: FeedId,
-    subscribed_url: String,
+    /// What a person typed, from which a link or a redirect may have led to `feed_url`.
+    chosen_url: String,
+    feed_url: String,
     url: Option<String>,
     image_url: Option<String>,
     published: UnixTime,
     stored: UnixTime,
 }
-from_row!(Article { id, feed, subscribed_url, url, image_url, published, stored });
+from_row!(Article { id, feed, chosen_url, feed_url, url, image_url, published, stored });
 
 pub(super) struct Plan {
     pub own_image: Option<Target>,
@@ -64,7 +68,8 @@ impl Article {
     /// A link or image in this article, which has the feed's rights only within the feed's origin.
     pub(super) fn link_to(&self, mut url: Url, policy: &Policy) -> Target {
         url.set_fragment(None);
-        let from_feed = self.subscribed_url.parse().ok().map(|feed| Target::chosen(feed).follow(url.clone()));
+        let way = self.chosen_url.parse().ok().zip(self.feed_url.parse().ok());
+        let from_feed = way.map(|(chosen, feed)| Target::chosen(chosen).follow(feed).follow(url.clone()));
         // Where its rights make no difference, it is the same target as when any other feed names it.
         from_feed
             .filter(|target| policy.may_except(target) || policy.check_url(target).is_err())

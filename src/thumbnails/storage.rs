@@ -33,18 +33,24 @@ pub(super) fn load(db: &Connection, user: UserId, article: ArticleId) -> Result<
 /// its own articles, or one could turn another's picture into a logo.
 pub(super) fn notice_logo(tx: &Transaction, article: ArticleId) -> Result<()> {
     let own =
-        "SELECT t.picture_id, t.site, a.feed_id FROM thumbnails t JOIN articles a ON a.id = t.article_id
-               WHERE t.article_id = ?1 AND t.picture_id IS NOT NULL";
-    let Some((picture, site, feed)) = tx.optional::<(i64, String, FeedId)>(own, params![article])? else {
+        "SELECT picture_id, feed_id, site FROM thumbnails WHERE article_id = ?1 AND picture_id IS NOT NULL";
+    let Some((picture, feed, site)) = tx.optional::<(i64, FeedId, String)>(own, params![article])? else {
         return Ok(());
     };
-    const ALIKE: &str =
-        "picture_id = ?1 AND site = ?2 AND (SELECT feed_id FROM articles WHERE id = article_id) = ?3";
-    let pages = format!("SELECT DISTINCT plan FROM thumbnails WHERE {ALIKE} LIMIT {PAGES_THAT_MAKE_A_LOGO}");
-    if tx.all::<i64>(&pages, params![picture, site, feed])?.len() == PAGES_THAT_MAKE_A_LOGO {
+    const ALIKE: &str = "picture_id = ?1 AND feed_id = ?2 AND site = ?3 AND logo = ?4";
+    // One step through the index for each page, however many articles link to it.
+    let next_page = format!("SELECT page FROM thumbnails WHERE {ALIKE} AND page > ?5 ORDER BY page LIMIT 1");
+    let has_pages = |marked: bool, count: usize| {
+        let mut page = Some(i64::MIN);
+        for _ in 0..count {
+            page = tx.optional(&next_page, params![picture, feed, site, marked, page])?;
+        }
+        Result::<_>::Ok(page.is_some())
+    };
+    if has_pages(true, 1)? || has_pages(false, PAGES_THAT_MAKE_A_LOGO)? {
         tx.execute(
-            &format!("UPDATE thumbnails SET logo = TRUE WHERE logo = FALSE AND {ALIKE}"),
-            params![picture, site, feed],
+            &format!("UPDATE thumbnails SET logo = TRUE WHERE {ALIKE}"),
+            params![picture, feed, site, false],
         )?;
     }
     Ok(())

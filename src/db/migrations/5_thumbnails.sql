@@ -8,6 +8,9 @@ CREATE TABLE pictures (
 -- An article with no row yet is pending.
 CREATE TABLE thumbnails (
     article_id INTEGER PRIMARY KEY REFERENCES articles ON DELETE CASCADE,
+    -- The article's feed and link key, copied so that one index finds a recurring picture.
+    feed_id INTEGER NOT NULL,
+    page INTEGER NOT NULL,
     -- The host of the article's link, and the host that a try asks first.
     site TEXT NOT NULL,
     first_host TEXT NOT NULL,
@@ -26,7 +29,8 @@ CREATE TABLE thumbnails (
 );
 CREATE INDEX thumbnails_by_plan ON thumbnails (plan, article_id);
 CREATE INDEX thumbnails_by_state ON thumbnails (state, tries, article_id);
-CREATE INDEX thumbnails_by_picture ON thumbnails (picture_id, site, logo) WHERE picture_id IS NOT NULL;
+CREATE INDEX thumbnails_by_picture ON thumbnails (picture_id, feed_id, site, logo, page)
+    WHERE picture_id IS NOT NULL;
 
 -- Hosts that sent Retry-After, so that other processes leave them alone too.
 CREATE TABLE paused_hosts (
