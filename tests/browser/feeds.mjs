@@ -30,7 +30,7 @@ for (const [name, options] of [
     await press("form[action='/feeds/import'] button");
     await page.waitForSelector("#yours .danger");
     await page.waitForSelector("progress", { state: "detached" });
-    await page.goto("/feeds");
+    assert.match(await page.textContent("[role=status]"), /2.+0.+0/);
     assert.equal(await page.locator("#yours li").count(), 4);
 
     await press("#yours li:first-child .button");

@@ -1,7 +1,5 @@
 // Moves the progress bar while newly followed feeds are fetched for the first time.
 const bar = document.getElementById("first-fetches");
-let edited = false;
-addEventListener("input", () => (edited = true));
 
 while (bar.value < bar.max) {
   await new Promise((resume) => setTimeout(resume, 700));
@@ -9,5 +7,9 @@ while (bar.value < bar.max) {
   if (answer?.status === 401) break;
   if (answer?.ok) bar.value = bar.max - (await answer.json()).waiting;
 }
-// Drawing the page again shows titles and errors, but would lose what was typed and the report of an import.
-if (!edited && location.pathname === "/feeds") location.replace("/feeds");
+
+// Only the list is drawn again, for its titles and errors: what was typed and the import's report stay.
+const html = await (await fetch(`/feeds${location.search}`)).text();
+const list = new DOMParser().parseFromString(html, "text/html").getElementById("yours");
+if (list) document.getElementById("yours").replaceWith(list);
+bar.closest(".panel").remove();

@@ -59,6 +59,11 @@ fn tags_left_open_or_closed_twice_lose_no_item() {
 
 #[test]
 fn a_default_namespace_changes_nothing() {
+    let prefixed = rss(TWO).replace('<', "<r:").replace("<r:/", "</r:");
+    assert_eq!(
+        titles(prefixed.replace("<r:rss", "<r:rss xmlns:r='http://backend.userland.com/rss2'")),
+        ["One", "Two"]
+    );
     assert_eq!(titles(rss(TWO).replace("<rss", "<rss xmlns='http://news.example/ns'")), ["One", "Two"]);
 }
 
