@@ -18,7 +18,7 @@ from_row!(Preferences { language, theme, layout });
 
 /// An enum whose names are the same in forms, JSON, style sheets and the database. The first is the default.
 macro_rules! choices {
-    ($($choice:ident { $($variant:ident = $name:literal),+ })+) => {$(
+    ($($choice:ident { $($variant:ident = $name:tt),+ })+) => {$(
         #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
         pub enum $choice {
             #[default]
