@@ -17,13 +17,14 @@ pub struct Arguments {
 
 pub async fn run(arguments: Arguments, settings: &Settings) -> Outcome {
     let length = Duration::from_hours(24 * arguments.days);
-    print("The attacker guesses every 5 seconds and solves every challenge. The owner signs in every hour,")?;
+    print("The attacker guesses every 5 seconds. The owner signs in every hour,")?;
     print("from a known device and from a new one. A recovery code passes the guard at any time.")?;
     for attack in Attack::ALL {
         print(match attack {
             Attack::Abuser => "\nAn abuser at one address",
             Attack::Neighbour => "\nAn abuser at the owner's own address",
             Attack::Botnet => "\nA botnet of 10,000 addresses",
+            Attack::SolvingBotnet => "\nThe same botnet, solving every challenge",
         })?;
         row(["", "guesses admitted", "owner refused: known device", "new device"])?;
         for defence in Defence::ALL {

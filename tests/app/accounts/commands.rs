@@ -31,7 +31,9 @@ async fn the_user_command_makes_accounts_and_tokens(database: Database) {
 
 #[tokio::test(flavor = "multi_thread")]
 async fn the_simulation_follows_the_given_thresholds() {
-    let report = run(&mut kawaraban(["simulate", "--login-pair-budget", "7"]), "").success();
+    let output = run(&mut kawaraban(["simulate", "--login-pair-budget", "7"]), "");
+    assert_eq!(output.stderr, "", "simulated refusals are not logged");
+    let report = output.success();
     let admitted = |defence| {
         let row = report.lines().find_map(|line| line.trim().strip_prefix(defence)).unwrap();
         row.split_whitespace().next().unwrap()

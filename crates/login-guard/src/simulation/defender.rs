@@ -10,12 +10,15 @@ use std::{
     time::{Duration, UNIX_EPOCH},
 };
 
+use tracing::{Dispatch, instrument::WithSubscriber, subscriber::NoSubscriber};
+
 use super::Defence;
 use crate::{AccountName, Attempt, Decision, DeviceToken, Guard, Policy, PolicyError, StepUp};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Knock {
     Guess,
+    SolvingGuess,
     KnownDevice,
     NewDevice,
 }
@@ -33,9 +36,17 @@ pub(super) struct Defender {
     account: AccountName,
     guard: Guard,
     device: DeviceToken,
+    /// Simulated refusals must stay out of the log, where fail2ban would take them for real.
+    silence: Dispatch,
     second: Arc<AtomicU64>,
     /// For the plain locks: when each failure happened, by address or (`None`) for the account.
     failures: HashMap<Option<IpAddr>, VecDeque<u64>>,
+}
+
+impl Knock {
+    fn is_owner(self) -> bool {
+        matches!(self, Self::KnownDevice | Self::NewDevice)
+    }
 }
 
 impl Defender {
@@ -47,13 +58,14 @@ impl Defender {
             .clock(move || UNIX_EPOCH + Duration::from_secs(clock.load(Relaxed)))
             .build()?;
         let device = guard.owner_proven(&account, "");
-        Ok(Self { defence, policy, account, guard, device, second, failures: HashMap::new() })
+        let silence = Dispatch::new(NoSubscriber::default());
+        Ok(Self { defence, policy, account, guard, device, silence, second, failures: HashMap::new() })
     }
 
     pub async fn receive(&mut self, knock: Knock, address: IpAddr, second: u64) -> Reception {
         self.second.store(second, Relaxed);
         match self.defence {
-            Defence::Guard => self.ask_guard(knock, address).await,
+            Defence::Guard => self.ask_guard(knock, address).with_subscriber(self.silence.clone()).await,
             Defence::AccountLock => self.ask_lock(knock, None, self.policy.pair_limit),
             Defence::AddressLock => self.ask_lock(knock, Some(address), self.policy.source_limit),
         }
@@ -63,13 +75,13 @@ impl Defender {
         let token = (knock == Knock::KnownDevice).then(|| self.device.as_str());
         let attempt = Attempt::new(address, &self.account).device_token(token);
         let (decision, reception) = match self.guard.attempt(attempt).await {
-            Decision::StepUp(StepUp::Challenge(challenge)) => {
+            Decision::StepUp(StepUp::Challenge(challenge)) if knock != Knock::Guess => {
                 (self.guard.attempt(attempt.proof(challenge.solve().as_deref())).await, Reception::Challenged)
             }
             decision => (decision, Reception::Admitted),
         };
         let Decision::Allow(permit) = decision else { return Reception::Refused };
-        if knock != Knock::Guess {
+        if knock.is_owner() {
             self.guard.succeed(permit.into_ticket()).await;
         }
         reception
@@ -82,7 +94,7 @@ impl Defender {
         if failures.len() >= limit as usize {
             return Reception::Refused;
         }
-        failures.extend((knock == Knock::Guess).then_some(now));
+        failures.extend((!knock.is_owner()).then_some(now));
         Reception::Admitted
     }
 }

@@ -28,7 +28,7 @@ const OWNER_SECONDS: u64 = 3600;
 const BOTNET_SIZE: u64 = 10_000;
 const HOME: IpAddr = IpAddr::V4(Ipv4Addr::new(203, 0, 113, 7));
 
-/// Who guesses at the owner's account, once every five seconds. All solve every challenge.
+/// Who guesses at the owner's account, once every five seconds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Attack {
     /// One address somewhere else.
@@ -37,6 +37,8 @@ pub enum Attack {
     Neighbour,
     /// 10,000 addresses in as many networks.
     Botnet,
+    /// The same, solving every challenge.
+    SolvingBotnet,
 }
 
 /// What stands in the attacker's way.
@@ -76,13 +78,15 @@ pub struct Visits {
 
 impl Attack {
     /// Every attack.
-    pub const ALL: [Self; 3] = [Self::Abuser, Self::Neighbour, Self::Botnet];
+    pub const ALL: [Self; 4] = [Self::Abuser, Self::Neighbour, Self::Botnet, Self::SolvingBotnet];
 
     fn address(self, guess: u64) -> IpAddr {
         match self {
             Self::Abuser => Ipv4Addr::new(198, 51, 100, 1).into(),
             Self::Neighbour => HOME,
-            Self::Botnet => Ipv4Addr::from_bits(0x0a00_0001 + ((guess % BOTNET_SIZE) << 8) as u32).into(),
+            Self::Botnet | Self::SolvingBotnet => {
+                Ipv4Addr::from_bits(0x0a00_0001 + ((guess % BOTNET_SIZE) << 8) as u32).into()
+            }
         }
     }
 }
@@ -100,7 +104,7 @@ impl Visits {
     }
 }
 
-/// Plays one attack for `length` of simulated time. It opens no socket and hashes no password.
+/// Plays one attack for `length` of simulated time. It opens no socket, hashes no password and logs nothing.
 pub async fn play(
     attack: Attack,
     defence: Defence,
@@ -110,13 +114,14 @@ pub async fn play(
     let account = AccountName::parse("owner").expect("a plain name");
     let mut defender = Defender::new(defence, policy, account)?;
     let mut tally = Tally::default();
+    let guess = if attack == Attack::SolvingBotnet { Knock::SolvingGuess } else { Knock::Guess };
     for second in (0..length.as_secs()).step_by(GUESS_SECONDS as usize) {
-        // Mid-period, and off the beat of the window, whose edge would let anyone in.
-        if second % OWNER_SECONDS == OWNER_SECONDS / 2 + 12 * GUESS_SECONDS {
+        // At another moment of each hour, so that the owner meets every phase of the window.
+        if second % OWNER_SECONDS == (second / OWNER_SECONDS + 1) * 277 * GUESS_SECONDS % OWNER_SECONDS {
             tally.known_device.count(defender.receive(Knock::KnownDevice, HOME, second).await);
             tally.new_device.count(defender.receive(Knock::NewDevice, HOME, second).await);
         }
-        let reception = defender.receive(Knock::Guess, attack.address(tally.guesses), second).await;
+        let reception = defender.receive(guess, attack.address(tally.guesses), second).await;
         tally.guesses += 1;
         tally.guesses_admitted += u64::from(reception != Reception::Refused);
     }
@@ -133,7 +138,12 @@ mod tests {
 
     #[tokio::test]
     async fn the_guard_bounds_every_attack_and_never_refuses_a_known_device() {
-        for (attack, most) in [(Attack::Abuser, 19), (Attack::Neighbour, 19), (Attack::Botnet, 124)] {
+        for (attack, most) in [
+            (Attack::Abuser, 19),
+            (Attack::Neighbour, 19),
+            (Attack::Botnet, 50),
+            (Attack::SolvingBotnet, 124),
+        ] {
             let tally = one_day(attack, Defence::Guard).await;
             assert!((most - 1..=most).contains(&tally.guesses_admitted), "{attack:?}: {tally:?}");
             assert_eq!(tally.known_device, Visits { tried: 24, challenged: 0, refused: 0 });
@@ -143,7 +153,9 @@ mod tests {
     #[tokio::test]
     async fn each_plain_lock_fails_in_its_own_way() {
         let account_lock = one_day(Attack::Abuser, Defence::AccountLock).await;
-        assert_eq!((account_lock.guesses_admitted, account_lock.known_device.refused), (480, 24));
+        assert_eq!(account_lock.guesses_admitted, 480);
+        assert!(account_lock.known_device.refused > 20);
+        assert!(one_day(Attack::Neighbour, Defence::AddressLock).await.known_device.refused > 18);
         let address_lock = one_day(Attack::Botnet, Defence::AddressLock).await;
         assert_eq!(address_lock.guesses_admitted, address_lock.guesses);
     }

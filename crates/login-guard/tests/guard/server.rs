@@ -35,6 +35,7 @@ impl Server {
         (0..3).find_map(|_| spawn(free_port())).expect("redis-server starts; is it installed?")
     }
 
+    #[allow(clippy::disallowed_methods, reason = "it connects only to the server that it started")]
     pub fn spawn(port: u16, options: &[&str]) -> Option<Self> {
         let folder = TempDir::new().unwrap();
         let supervisor = Command::new("sh")
