@@ -1,8 +1,8 @@
 //! Which cards are in "For you", where, and why.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
-use ranking::{Candidate, Corpus, Headline, Interest, Reason, Thumb, first_of_story, positions};
+use ranking::{Candidate, Corpus, Document, Headline, Interest, Reason, Thumb, first_of_story, positions};
 
 use super::window::Window;
 use crate::db::{ArticleId, Connection, Query, Transaction, UserId};
@@ -28,6 +28,8 @@ from_row!(Place { rank, story, score, interest, words });
 pub(super) struct Reader {
     pub interests: Vec<Interest>,
     pub thumbs: Vec<Thumb>,
+    /// The articles with a thumb down, which never fit.
+    pub disliked: HashSet<ArticleId>,
     pub strictness: ranking::Strictness,
 }
 
@@ -39,17 +41,17 @@ struct Fit {
     reason: Reason,
 }
 
-/// Adds to `kept` a place for each other card that fits and that `may_enter`, given its index in the window.
+/// Adds to `kept` a place for each other card that fits and that `may_enter`.
 pub(super) fn place(
     window: &Window,
     reader: &Reader,
     mut kept: Places,
-    may_enter: impl Fn(usize) -> bool,
+    may_enter: impl Fn(&Document) -> bool,
 ) -> Places {
     let article = |fit: &Fit| window.cards[fit.index].article;
     let published = |fit: &Fit| window.cards[fit.index].published;
     let mut fits = fits(window, reader);
-    fits.retain(|fit| may_enter(fit.index) || kept.contains_key(&article(fit)));
+    fits.retain(|fit| may_enter(&window.documents[fit.index]) || kept.contains_key(&article(fit)));
     // A story is shown by the card that shows it already, else by its best match.
     fits.sort_by(|left, right| {
         let is_new = |fit| !kept.contains_key(&article(fit));
@@ -97,7 +99,10 @@ fn fits(window: &Window, reader: &Reader) -> Vec<Fit> {
         let reason = ranking.fit(index, reader.strictness)?;
         Some(Fit { index, site: window.cards[index].site(), score: ranking.scores()[index], reason })
     };
-    (0..window.cards.len()).filter_map(fit).collect()
+    (0..window.cards.len())
+        .filter(|&index| !reader.disliked.contains(&window.cards[index].article))
+        .filter_map(fit)
+        .collect()
 }
 
 pub(super) fn load(db: &Connection, user: UserId) -> Result<Places> {

@@ -1,17 +1,17 @@
 //! Bringing a person's "For you" up to date.
 
-use std::collections::HashSet;
 use std::sync::PoisonError;
 
-use tokio::task::block_in_place;
+use ranking::Document;
+use tokio::task::{block_in_place, spawn_blocking};
 
-use super::model::{Embedder, interests_of};
+use super::model::interests_of;
 use super::placing::{self, Places, Reader};
 use super::window::{self, Window};
-use super::{Interests, Taste, embeddings, taste};
+use super::{Interests, embeddings, taste, thumbs};
 use crate::articles::cards::last_tick;
 use crate::clock::MINUTE;
-use crate::db::{ArticleId, UserId};
+use crate::db::UserId;
 use crate::{Result, from_row, params};
 
 /// Cards leave without a tick, by unsubscribing or pruning; that is noticed within this time.
@@ -60,8 +60,7 @@ impl Interests {
         });
         let (Some(state), taste, cards) = facts.await? else { return Ok(()) };
         let embedder = if taste.interests.is_empty() { None } else { self.model.embedder().await };
-        let embedder = embedder.as_deref();
-        let model = embedder.map(|embedder| embedder.identity.clone());
+        let model = embedder.as_ref().map(|embedder| embedder.identity.clone());
         let cards = format!("{cards} for {}", model.as_deref().unwrap_or("words"));
         if !state.outdated
             && state.embedded == state.seen_embedded
@@ -70,33 +69,28 @@ impl Interests {
             return Ok(());
         }
 
-        let reader = self.reader(user, taste, embedder).await?;
+        // Embedding a new phrase takes as long as reading the cards, so the two overlap.
+        let (has_interests, strictness) = (!taste.interests.is_empty(), taste.strictness.into());
+        let interests = spawn_blocking({
+            let embedder = embedder.clone();
+            move || interests_of(taste.interests.iter().map(|chosen| &chosen.phrase), embedder.as_deref())
+        });
+        let embedder = embedder.as_deref();
+        let thumbs = self.teaching_thumbs(user, embedder).await?;
         let loaded = db.read(|db| {
-            let window = if reader.interests.is_empty() {
-                Window::default()
-            } else {
-                Window::load(db, user, embedder)?
-            };
-            let disliked =
-                db.all("SELECT article_id FROM thumbs WHERE user_id = ?1 AND NOT up", params![user])?;
-            Ok((window, placing::load(db, user)?, HashSet::<ArticleId>::from_iter(disliked)))
+            let window = if has_interests { Window::load(db, user, embedder)? } else { Window::default() };
+            Ok((window, placing::load(db, user)?, thumbs::disliked(db, user)?))
         });
         let (window, before, disliked) = loaded.await?;
-
-        // Words place cards until the model has caught up. Then all are placed afresh, once, and from
-        // there on a new card waits the few seconds for its embedding.
-        let is_embedded = |index: usize| window.documents[index].embedding.is_some();
-        let has_caught_up = model.is_some() && state.model == model;
-        let catches_up = model.is_some() && !has_caught_up && (0..window.cards.len()).all(is_embedded);
-        let waits_for_embeddings = has_caught_up && !state.outdated;
-        let mut kept = if state.outdated || catches_up { Places::new() } else { before.clone() };
-        kept.retain(|_, place| place.rank.is_some());
-        let may_enter = |index: usize| {
-            !disliked.contains(&window.cards[index].article) && (!waits_for_embeddings || is_embedded(index))
+        let reader = Reader {
+            interests: interests.await.map_err(anyhow::Error::from)??,
+            thumbs,
+            disliked,
+            strictness,
         };
-        let after = block_in_place(|| placing::place(&window, &reader, kept, may_enter));
 
-        let model = if catches_up && !window.cards.is_empty() { model } else { state.model };
+        let (after, model) = block_in_place(|| state.next_places(&window, &reader, &before, model));
+
         let finish = "UPDATE rankings SET revision = revision + 1, outdated = FALSE, model = ?3, seen_embedded = ?4, seen_cards = ?5
                       WHERE user_id = ?1 AND revision = ?2";
         let save = db.write(|tx| {
@@ -112,14 +106,27 @@ impl Interests {
         }
         Ok(())
     }
+}
 
-    async fn reader(&self, user: UserId, taste: Taste, embedder: Option<&Embedder>) -> Result<Reader> {
-        let interests =
-            block_in_place(|| interests_of(taste.interests.iter().map(|chosen| &chosen.phrase), embedder))?;
-        Ok(Reader {
-            interests,
-            thumbs: self.teaching_thumbs(user, embedder).await?,
-            strictness: taste.strictness.into(),
-        })
+impl State {
+    /// The cards' places, and the model that has caught up with them.
+    ///
+    /// Words place cards until the model has caught up. Then all are placed afresh, once, and from there
+    /// on a new card waits the few seconds for its embedding.
+    fn next_places(
+        &self,
+        window: &Window,
+        reader: &Reader,
+        before: &Places,
+        model: Option<String>,
+    ) -> (Places, Option<String>) {
+        let is_embedded = |document: &Document| document.embedding.is_some();
+        let had_caught_up = model.is_some() && self.model == model;
+        let catches_up =
+            !had_caught_up && !window.cards.is_empty() && window.documents.iter().all(is_embedded);
+        let mut kept = if self.outdated || catches_up { Places::new() } else { before.clone() };
+        kept.retain(|_, place| place.rank.is_some());
+        let may_enter = |document: &Document| self.outdated || !had_caught_up || is_embedded(document);
+        (placing::place(window, reader, kept, may_enter), if catches_up { model } else { self.model.clone() })
     }
 }

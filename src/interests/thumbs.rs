@@ -1,5 +1,7 @@
 //! Thumbs up and down.
 
+use std::collections::HashSet;
+
 use ranking::{Document, Thumb, Verdict};
 use serde::Serialize;
 use tokio::task::block_in_place;
@@ -29,6 +31,12 @@ from_row!(GivenThumb { article, title, up });
 /// The thumbs that still teach, newest first.
 pub fn recent_thumbs(db: &Connection, user: UserId) -> Result<Vec<GivenThumb>> {
     db.all(&format!("SELECT article_id, title, up {NEWEST_FIRST}"), params![user, TEACHING_THUMBS])
+}
+
+pub(super) fn disliked(db: &Connection, user: UserId) -> Result<HashSet<ArticleId>> {
+    Ok(HashSet::from_iter(
+        db.all("SELECT article_id FROM thumbs WHERE user_id = ?1 AND NOT up", params![user])?,
+    ))
 }
 
 impl Interests {

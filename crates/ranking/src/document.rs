@@ -35,5 +35,7 @@ impl Document {
 
 fn opening(text: &str) -> &str {
     let text = text.trim();
-    text.char_indices().nth(Document::MAX_CHARACTERS).map_or(text, |(end, _)| &text[..end])
+    let mut rest = text.chars();
+    rest.nth(Document::MAX_CHARACTERS - 1);
+    &text[..text.len() - rest.as_str().len()]
 }

@@ -4,7 +4,9 @@
 //! a product, a "not". An embedding barely notices that. So one headline may add words to another, but
 //! never swap one, and the model is asked only how many additions to believe.
 
-use foldhash::HashMap;
+use std::sync::LazyLock;
+
+use foldhash::{HashMap, HashSet};
 
 use crate::Document;
 use crate::text::{Text, singular};
@@ -20,13 +22,19 @@ const SAME_MEANING: f32 = 0.85;
 const TRIES: usize = 50;
 
 /// Words that sites choose freely when they report the same thing.
-const INTERCHANGEABLE: &str = "a an the is are has have been now of in on for to and with its s hn show \
+static INTERCHANGEABLE: LazyLock<HashSet<&str>> = LazyLock::new(|| {
+    "a an the is are has have been now of in on for to and with its s hn show \
     announcing announce announced introducing introduce release released launch launche launched available out \
-    発表 公開 リリース 登場 正式 提供開始";
+    発表 公開 リリース 登場 正式 提供開始"
+.split(' ').collect()
+});
 
 /// Words that make another story of the same headline, wherever they are added.
-const DECISIVE: &str = "not no never t without alpha beta rc preview candidate delayed cancelled canceled \
-    review part why how follow response reply re 続 延期 中止 撤回 否定 予定 前編 中編 後編 ベータ プレビュー レビュー";
+static DECISIVE: LazyLock<HashSet<&str>> = LazyLock::new(|| {
+    "not no never t without alpha beta rc preview candidate delayed cancelled canceled \
+    review part why how follow response reply re 続 延期 中止 撤回 否定 予定 前編 中編 後編 ベータ プレビュー レビュー"
+.split(' ').collect()
+});
 const DECISIVE_ENDINGS: [&str; 5] = ["ない", "ません", "せず", "?", "？"];
 
 /// An article that may share its story with others.
@@ -83,12 +91,13 @@ struct Report<'a> {
 impl<'a> Report<'a> {
     fn new(headline: &'a Headline<'a>) -> Self {
         let title = without_site_name(headline.document.title(), headline.site);
-        let is_in = |list: &str, word: &str| list.split(' ').any(|listed| listed == word);
         let text = Text::new(title);
         let words = text.words().map(|(_, word)| singular(without_version_prefix(word)).into_owned());
-        let words: Vec<String> = words.filter(|word| !is_in(INTERCHANGEABLE, word)).collect();
-        let marks =
-            words.iter().filter(|word| word.contains(char::is_numeric) || is_in(DECISIVE, word)).cloned();
+        let words: Vec<String> = words.filter(|word| !INTERCHANGEABLE.contains(word.as_str())).collect();
+        let marks = words
+            .iter()
+            .filter(|word| word.contains(char::is_numeric) || DECISIVE.contains(word.as_str()))
+            .cloned();
         let endings =
             DECISIVE_ENDINGS.iter().filter(|ending| title.contains(**ending)).map(ToString::to_string);
         Self { headline, marks: marks.chain(endings).collect(), words }

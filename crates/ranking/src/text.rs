@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfkc_quick};
+use unicode_normalization::UnicodeNormalization;
 
 /// A text in NFKC and lower case, with a space on each side of every word and nothing else between words.
 ///
@@ -87,12 +87,7 @@ impl Text {
     }
 
     pub(crate) fn language(&self) -> Language {
-        let is_japanese = |letter| Script::of(letter).is_some_and(|script| script != Script::Spaced);
-        if !self.0.is_ascii() && self.0.chars().any(is_japanese) {
-            Language::Japanese
-        } else {
-            Language::English
-        }
+        for_each_word(&self.0, |_, _| {})
     }
 }
 
@@ -114,8 +109,10 @@ impl Phrase {
 }
 
 impl Script {
+    #[inline]
     fn of(letter: char) -> Option<Self> {
         match letter {
+            '\0'..='\x7f' => letter.is_ascii_alphanumeric().then_some(Self::Spaced),
             'ぁ'..='ゖ' => Some(Self::Hiragana),
             'ァ'..='ヺ' | 'ー' => Some(Self::Katakana),
             '々' | '\u{3400}'..='\u{9fff}' | '\u{f900}'..='\u{faff}' | '\u{20000}'..='\u{3ffff}' => {
@@ -124,6 +121,20 @@ impl Script {
             _ => letter.is_alphanumeric().then_some(Self::Spaced),
         }
     }
+}
+
+/// Visits what [`Text::words`] would give, without making the `Text`, and returns the text's language.
+pub(crate) fn for_each_word(text: &str, mut visit: impl FnMut(Script, &str)) -> Language {
+    let mut language = Language::English;
+    for (_, script, run) in runs(&fold(text)) {
+        if script != Script::Spaced {
+            language = Language::Japanese;
+        }
+        if script != Script::Hiragana {
+            visit(script, run);
+        }
+    }
+    language
 }
 
 /// Drops a regular English plural ending.
@@ -140,12 +151,24 @@ fn stands_alone(script: Script, run: &str) -> bool {
     script == Script::Spaced || script == Script::Katakana && run.chars().count() <= 2
 }
 
+/// NFKC and lower case. Their tables are slow, so they are consulted only around letters that they might change.
 fn fold(text: &str) -> String {
-    if text.is_ascii() || is_nfkc_quick(text.chars()) == IsNormalized::Yes {
-        text.to_lowercase()
-    } else {
-        text.nfkc().collect::<String>().to_lowercase()
+    let is_plain = |letter| matches!(letter, '\0'..='\x7f' | '、' | '。' | 'ぁ'..='ゖ' | 'ァ'..='ー' | '一'..='\u{9fff}');
+    if text.is_ascii() {
+        return text.to_ascii_lowercase();
     }
+    let (mut folded, mut rest) = (String::with_capacity(text.len()), text);
+    while let Some(first) = rest.find(|letter| !is_plain(letter)) {
+        // It may be a mark that combines with the letter before it.
+        let start = rest.floor_char_boundary(first.saturating_sub(1));
+        let end = rest[first..].find(is_plain).map_or(rest.len(), |length| first + length);
+        folded.push_str(&rest[..start]);
+        folded.extend(rest[start..end].nfkc().flat_map(char::to_lowercase));
+        rest = &rest[end..];
+    }
+    folded.push_str(rest);
+    folded.make_ascii_lowercase();
+    folded
 }
 
 /// Each stretch of one script, with its offset. A word keeps a closing `+` or `#`, as in C++ and C#.
@@ -193,6 +216,14 @@ mod tests {
                 expected,
                 "{phrase} in {text}"
             );
+        }
+    }
+
+    #[test]
+    fn folding_agrees_with_normalising_the_whole_text() {
+        for text in ["Cafe\u{301} ÉCOLE", "か\u{3099}き ｶﾞｷﾞ①（Ａ）髙", "\u{301}x™", "ハ\u{309a}ン・ケーキ、ヴ"]
+        {
+            assert_eq!(fold(text), text.nfkc().collect::<String>().to_lowercase());
         }
     }
 

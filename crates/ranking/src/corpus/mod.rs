@@ -1,9 +1,10 @@
 //! The articles to be ranked, analysed once for any number of readers.
 
 mod meanings;
+mod rows;
 mod words;
 
-use crate::text::{Language, Text};
+use crate::text::Language;
 use crate::{Document, Interest, Ranking, Thumb};
 pub(crate) use meanings::Meanings;
 pub(crate) use words::{WordWeights, Words};
@@ -19,9 +20,7 @@ pub struct Corpus<'a> {
 impl<'a> Corpus<'a> {
     /// Analyses the articles. Results refer to them by their index.
     pub fn new(documents: &'a [Document]) -> Self {
-        let mut languages = Vec::with_capacity(documents.len());
-        let texts = documents.iter().map(|document| Text::new(document.text()));
-        let words = Words::new(texts.inspect(|text| languages.push(text.language())));
+        let (words, languages) = Words::new(documents);
         let meanings = Meanings::new(documents, &languages);
         Self { documents, languages, words, meanings }
     }

@@ -2,25 +2,25 @@
 
 use foldhash::HashMap;
 
+use super::rows::{Rows, frequency};
+use crate::Document;
 use crate::terms::{Term, for_each_term, for_each_term_of_word};
-use crate::text::{Script, Text};
-
-/// `1 + ln(count)`, for a term seen up to four times in an article.
-const FREQUENCY: [f32; 5] = [0.0, 1.0, 1.693, 2.099, 2.386];
+use crate::text::{Language, Script, Text, for_each_word};
 
 /// Unseen articles assumed to lack every term, so that a word in all of a few articles still has weight.
 const UNSEEN_ARTICLES: f32 = 20.0;
 
-/// The terms of every article, row after row.
+/// Articles as their words, and words as their terms. A word has several terms and occurs many times, so
+/// going through it does a fraction of the work that listing each article's terms would.
 #[derive(Default)]
 pub(crate) struct Words {
     ids: HashMap<Term, u32>,
     /// By term id.
     rarity: Vec<f32>,
-    terms: Vec<u32>,
-    counts: Vec<u8>,
-    row_ends: Vec<usize>,
-    row_scales: Vec<f32>,
+    terms_of_words: Rows,
+    words_of_articles: Rows,
+    /// By article.
+    scales: Vec<f32>,
     mean_length: f32,
 }
 
@@ -28,38 +28,37 @@ pub(crate) struct Words {
 pub(crate) type WordWeights = Vec<(u32, f32)>;
 
 impl Words {
-    pub fn new(texts: impl Iterator<Item = Text>) -> Self {
+    /// Also returns each article's language, which reading its words reveals.
+    pub fn new(documents: &[Document]) -> (Self, Vec<Language>) {
         let mut words = Self::default();
-        // By term id: how many articles have it, and one past its latest place in `terms`.
-        let mut seen: Vec<(u32, u32)> = Vec::new();
-        for text in texts {
-            let row_start = words.terms.len();
-            for_each_term(&text, |term| {
-                let id = *words.ids.entry(term).or_insert(seen.len() as u32);
-                if id as usize == seen.len() {
-                    seen.push((0, 0));
-                }
-                let (articles, end) = &mut seen[id as usize];
-                if *end as usize > row_start {
-                    let count = &mut words.counts[*end as usize - 1];
-                    *count = (*count + 1).min(4);
-                } else {
-                    words.terms.push(id);
-                    words.counts.push(1);
-                    (*articles, *end) = (*articles + 1, words.terms.len() as u32);
-                }
+        let mut word_ids: HashMap<Box<str>, u32> = HashMap::default();
+        let read = |document: &Document| {
+            let language = for_each_word(document.text(), |script, word| {
+                let id = word_ids.get(word).copied().unwrap_or_else(|| {
+                    let id = words.learn(script, word);
+                    word_ids.insert(word.into(), id);
+                    id
+                });
+                words.words_of_articles.push(id);
             });
-            words.row_ends.push(words.terms.len());
-        }
-        words.rarity = vec![0.0; seen.len()];
+            words.words_of_articles.end_row();
+            language
+        };
+        let languages = documents.iter().map(read).collect();
+
+        // An article with two words that share a term counts twice for it, which is near enough.
+        let articles_of_words = words.words_of_articles.column_sums(&vec![1; documents.len()]);
+        let articles_of_terms = words.terms_of_words.column_sums(&articles_of_words);
+        words.rarity = vec![0.0; words.ids.len()];
         for (term, &id) in &words.ids {
-            words.rarity[id as usize] = words.rarity_of(*term, seen[id as usize].0);
+            words.rarity[id as usize] = words.rarity_of(*term, articles_of_terms[id as usize]);
         }
-        let lengths: Vec<f32> =
-            words.row_sums(|id, frequency| (frequency * words.rarity[id]).powi(2)).map(f32::sqrt).collect();
-        words.mean_length = lengths.iter().sum::<f32>() / lengths.len().max(1) as f32;
-        words.row_scales = lengths.iter().map(|&length| words.scale(length)).collect();
-        words
+        let squares = words.terms_of_words.sums(|term, frequency| (frequency * words.rarity[term]).powi(2));
+        let squares = words.words_of_articles.sums(|word, frequency| frequency.powi(2) * squares[word]);
+        words.mean_length =
+            squares.iter().map(|square| square.sqrt()).sum::<f32>() / squares.len().max(1) as f32;
+        words.scales = squares.iter().map(|square| words.scale(square.sqrt())).collect();
+        (words, languages)
     }
 
     pub fn term_count(&self) -> usize {
@@ -68,10 +67,9 @@ impl Words {
 
     /// The product of each article's vector with `query`, which has a weight for every term id.
     pub fn similarities(&self, query: &[f32]) -> Vec<f32> {
-        let weights: Vec<f32> =
-            query.iter().zip(&self.rarity).map(|(weight, rarity)| weight * rarity).collect();
-        let sums = self.row_sums(|id, frequency| frequency * weights[id]);
-        sums.zip(&self.row_scales).map(|(sum, scale)| sum * scale).collect()
+        let by_word = self.terms_of_words.sums(|term, frequency| frequency * self.rarity[term] * query[term]);
+        let sums = self.words_of_articles.sums(|word, frequency| frequency * by_word[word]);
+        sums.iter().zip(&self.scales).map(|(sum, scale)| sum * scale).collect()
     }
 
     /// The vector that an article with this text would have.
@@ -109,6 +107,16 @@ impl Words {
             .unwrap_or(0.0)
     }
 
+    /// Returns the new word's id.
+    fn learn(&mut self, script: Script, word: &str) -> u32 {
+        for_each_term_of_word(script, word, &mut |term| {
+            let next = self.ids.len() as u32;
+            self.terms_of_words.push(*self.ids.entry(term).or_insert(next));
+        });
+        self.terms_of_words.end_row();
+        self.terms_of_words.len() as u32 - 1
+    }
+
     fn weigh(&self, text: &Text) -> (WordWeights, f32) {
         self.weigh_where(text, |_| true)
     }
@@ -122,7 +130,7 @@ impl Words {
         for same in terms.chunk_by(|left, right| left == right) {
             let id = self.ids.get(&same[0]).copied();
             let rarity = id.map_or_else(|| self.rarity_of(same[0], 1), |id| self.rarity[id as usize]);
-            let weight = FREQUENCY[same.len().min(4)] * rarity;
+            let weight = frequency(same.len()) * rarity;
             squares += weight * weight;
             weights.extend(id.map(|id| (id, weight)));
         }
@@ -130,20 +138,13 @@ impl Words {
     }
 
     fn rarity_of(&self, term: Term, articles: u32) -> f32 {
-        term.weight() * ((self.row_ends.len() as f32 + UNSEEN_ARTICLES) / (articles as f32 + 0.5)).ln()
+        let all = self.words_of_articles.len() as f32;
+        term.weight() * ((all + UNSEEN_ARTICLES) / (all.min(articles as f32) + 0.5)).ln()
     }
 
     /// Pivoted normalisation (Singhal, Buckley and Mitra): a plain cosine favours very short titles.
     fn scale(&self, length: f32) -> f32 {
         2.0 / (length + self.mean_length).max(f32::EPSILON)
-    }
-
-    fn row_sums(&self, value: impl Fn(usize, f32) -> f32) -> impl Iterator<Item = f32> {
-        self.row_ends.iter().scan(0, move |start, &end| {
-            let row = std::mem::replace(start, end)..end;
-            let entries = self.terms[row.clone()].iter().zip(&self.counts[row]);
-            Some(entries.map(|(&id, &count)| value(id as usize, FREQUENCY[usize::from(count)])).sum())
-        })
     }
 }
 

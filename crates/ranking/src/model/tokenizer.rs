@@ -38,7 +38,10 @@ pub(super) struct TokenizerFile {
 }
 
 #[derive(Deserialize)]
-#[serde(untagged, expecting = "a SentencePiece tokenizer, as multilingual models have")]
+#[serde(
+    untagged,
+    expecting = "only SentencePiece tokenizers are supported, so choose a multilingual model; found another"
+)]
 enum NormalizerFile {
     Precompiled(Precompiled),
     /// The steps after the first only merge spaces, which splitting into words does anyway.
