@@ -68,6 +68,17 @@ impl Accounts {
         Ok(self.base.db.write(change).await?)
     }
 
+    pub async fn request_api_token(
+        &self,
+        user: &User,
+        password: &str,
+        label: &str,
+        visitor: &Visitor,
+    ) -> Guarded<String> {
+        self.confirm(user, password, visitor).await?;
+        Ok(self.issue_api_token(user.id, label).await?)
+    }
+
     /// The old codes stop working.
     pub async fn renew_recovery_codes(
         &self,

@@ -3,7 +3,7 @@
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::grants::{self, Purpose};
+use super::grants::{self, Grant, Purpose};
 use super::{Accounts, Entry, Guarded, NewAccount, Role, User, Visitor};
 use crate::db::Transaction;
 use crate::{Result, from_row, params};
@@ -49,9 +49,11 @@ impl Accounts {
         self.base.db.write(|tx| tx.change(sql, params![id, Purpose::Invitation.name()])).await
     }
 
-    /// The role that a link would give. It stays unspent, since mail scanners and chat apps open links too.
-    pub async fn offered_role(&self, code: &str, visitor: &Visitor) -> Guarded<Role> {
-        Ok(role(&self.check_grant(code, LINKS, visitor).await?))
+    /// The role that a valid link would give. Looking neither spends a link, since mail scanners open
+    /// them too, nor charges for a wrong one, since any site can make a browser look.
+    pub async fn offered_role(&self, code: &str) -> Result<Option<Role>> {
+        let grant = self.base.db.read(|db| Grant::find(db, code, LINKS, self.base.clock.now())).await?;
+        Ok(grant.as_ref().map(role))
     }
 
     pub async fn join(
@@ -70,6 +72,6 @@ impl Accounts {
     }
 }
 
-fn role(grant: &grants::Grant) -> Role {
+fn role(grant: &Grant) -> Role {
     if grant.is_for(Purpose::Setup) { Role::Admin } else { Role::Reader }
 }

@@ -84,14 +84,15 @@ impl Accounts {
         Ok(Reset { code: code.to_owned(), needs_totp })
     }
 
-    /// Sets a new password and signs in. `totp` matters only where [`Reset::needs_totp`] said so.
+    /// Sets a new password, closes every way in that an intruder may have left, and signs in. Returns the
+    /// new recovery codes too. `totp` matters only where [`Reset::needs_totp`] said so.
     pub async fn reset_password(
         &self,
         code: &str,
         new_password: &str,
         totp: &str,
         visitor: &Visitor,
-    ) -> Guarded<Entry> {
+    ) -> Guarded<(Entry, Vec<String>)> {
         let grant = self.check_grant(code, RESETS, visitor).await?;
         let login = self.login(grant.user).await?;
         let new_password = password::accept(new_password, &login.name)?;
@@ -99,11 +100,19 @@ impl Accounts {
             self.guard.succeed(self.check_totp(&login, totp, visitor).await?).await;
         }
         let hash = self.guard.hash_password(&new_password).await;
-        self.base
-            .db
-            .write(|tx| grant.spend(tx).and_then(|()| changes::set_password(tx, &login, &hash)))
-            .await?;
-        Ok(self.welcome(login.id, visitor).await?)
+        let start_afresh = |tx: &Transaction| {
+            grant.spend(tx)?;
+            changes::set_password(tx, &login, &hash)?;
+            credentials::revoke_all(tx, login.id)?;
+            grants::withdraw(tx, login.id, Purpose::Invitation)?;
+            // An address that has just delivered the link is the owner's; any other may be the intruder's.
+            if !grant.is_for(Purpose::MailedReset) {
+                tx.change("UPDATE users SET email = NULL WHERE id = ?1", params![login.id])?;
+            }
+            grants::replace_recovery_codes(tx, login.id)
+        };
+        let codes = self.base.db.write(start_afresh).await?;
+        Ok((self.welcome(login.id, visitor).await?, codes))
     }
 
     async fn issue_link(&self, user: UserId, purpose: Purpose) -> Result<String> {

@@ -79,12 +79,18 @@ impl FromRequestParts<App> for Visitor {
     }
 }
 
-/// Whose API token this is. A wrong one is charged to the address that sent it.
+/// Whose API token this is. A wrong one is charged to the address that sent it, unless another site could
+/// have made a browser send it: twenty images on any page would then get their viewer blocked.
 pub async fn token_holder(app: &App, parts: &Parts, token: &str) -> Result<User, Problem> {
+    if parts.headers.get("sec-fetch-site").is_some_and(|site| site == "cross-site" || site == "same-site") {
+        return Err(unknown());
+    }
     if let Some(user) = app.accounts.by_api_token(token.trim()).await? {
         return Ok(user);
     }
-    if let Ok(address) = client_address(app, parts) {
+    // Over plain HTTP browsers do not say where a request comes from.
+    let could_be_an_image = parts.method.is_safe() && !parts.headers.contains_key(header::AUTHORIZATION);
+    if !could_be_an_image && let Ok(address) = client_address(app, parts) {
         app.accounts.charge_invalid_code(address).await;
     }
     Err(unknown())

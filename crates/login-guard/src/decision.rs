@@ -11,7 +11,7 @@ use crate::{AccountName, Challenge, Permit};
 pub struct Attempt<'a> {
     pub(crate) address: IpAddr,
     pub(crate) account: &'a AccountName,
-    pub(crate) password_version: &'a str,
+    pub(crate) password_version: Option<&'a str>,
     pub(crate) device_token: Option<&'a str>,
     pub(crate) proof: Option<&'a str>,
 }
@@ -19,13 +19,16 @@ pub struct Attempt<'a> {
 impl<'a> Attempt<'a> {
     /// An attempt from an unknown client. Make it whether or not the account exists.
     pub fn new(address: IpAddr, account: &'a AccountName) -> Self {
-        Self { address, account, password_version: "", device_token: None, proof: None }
+        Self { address, account, password_version: None, device_token: None, proof: None }
     }
 
     /// Any text that changes whenever the password does, which voids the older device tokens.
+    ///
+    /// [`Guard::sign_in`](crate::Guard::sign_in) and [`Guard::check_password`](crate::Guard::check_password)
+    /// use the stored hash unless told otherwise. With [`Guard::attempt`](crate::Guard::attempt), always set it.
     #[must_use]
     pub fn password_version(self, password_version: &'a str) -> Self {
-        Self { password_version, ..self }
+        Self { password_version: Some(password_version), ..self }
     }
 
     /// The token that an earlier success gave this client. An invalid one is ignored.

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     Millis,
-    keys::{Binding, Keys, Purpose, random},
+    keys::{Binding, Digest, Keys, Purpose, random},
 };
 
 /// Shows that a client has signed in to an account before. It lets the client past the shared counters,
@@ -21,7 +21,15 @@ pub struct DeviceToken {
 
 /// Tells one device from another, across renewals of its token. It is not a secret.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct DeviceId(pub(crate) [u8; 16]);
+pub struct DeviceId([u8; 16]);
+
+/// Whose counter a token's attempts climb.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(crate) enum Allowance {
+    Own,
+    /// The one that all tokens from an account's mailed links share.
+    Mailbox,
+}
 
 impl DeviceToken {
     /// How long a token is good for.
@@ -37,14 +45,31 @@ impl DeviceToken {
         self.id
     }
 
-    pub(crate) fn issue(keys: &Keys, binding: &Binding, id: DeviceId, now: Millis) -> Self {
+    pub(crate) fn issue(
+        keys: &Keys,
+        binding: &Binding,
+        id: DeviceId,
+        allowance: Allowance,
+        now: Millis,
+    ) -> Self {
         let expires_at = now + Self::LIFETIME.as_secs() * 1000;
-        Self { id, text: keys.seal(Purpose::Device(binding), &(id, expires_at)) }
+        Self { id, text: keys.seal(Purpose::Device(binding), &(id, allowance, expires_at)) }
     }
 
-    pub(crate) fn verify(keys: &Keys, binding: &Binding, text: &str, now: Millis) -> Option<DeviceId> {
-        let (id, expires_at): (DeviceId, Millis) = keys.unseal(Purpose::Device(binding), text)?;
-        (now < expires_at).then_some(id)
+    /// The device, and the name of its counter.
+    pub(crate) fn verify(
+        keys: &Keys,
+        binding: &Binding,
+        text: &str,
+        now: Millis,
+    ) -> Option<(DeviceId, Digest)> {
+        let (id, allowance, expires_at): (DeviceId, _, Millis) =
+            keys.unseal(Purpose::Device(binding), text)?;
+        let counter = keys.name(match allowance {
+            Allowance::Own => &id.0,
+            Allowance::Mailbox => binding,
+        });
+        (now < expires_at).then_some((id, counter))
     }
 }
 

@@ -39,7 +39,7 @@ pub enum AddressError {
     /// A trusted proxy wrote something other than an address.
     #[error("the trusted proxy {0} sent an X-Forwarded-For header that does not end in an address")]
     MalformedHeader(IpAddr),
-    /// A loopback or private peer sent the header while trust is [`ProxyTrust::Unset`].
+    /// A loopback or private peer that is not trusted sent the header, and trust is not [`ProxyTrust::None`].
     #[error("{0} sent X-Forwarded-For, but is not a trusted proxy")]
     UndeclaredProxy(IpAddr),
 }
@@ -84,11 +84,9 @@ impl ProxyTrust {
     ) -> Result<IpAddr, AddressError> {
         let peer = peer.to_canonical();
         let mut lines = forwarded_for.into_iter();
-        if *self == Self::Unset && is_nearby(peer) && lines.next().is_some() {
-            return Err(AddressError::UndeclaredProxy(peer));
-        }
         if !self.trusts(peer) {
-            return Ok(peer);
+            let looks_like_a_proxy = *self != Self::None && is_nearby(peer) && lines.next().is_some();
+            return if looks_like_a_proxy { Err(AddressError::UndeclaredProxy(peer)) } else { Ok(peer) };
         }
         let mut nearest = None;
         for line in lines.rev() {
@@ -171,7 +169,12 @@ mod tests {
             client(&["10.0.0.1"], "10.0.0.1", &["unknown"]),
             Err(AddressError::MalformedHeader(proxy))
         );
-        assert_eq!(client(&[], "10.0.0.1", &["203.0.113.7"]), Err(AddressError::UndeclaredProxy(proxy)));
+        for trusted in [&[][..], &["127.0.0.1"]] {
+            assert_eq!(
+                client(trusted, "10.0.0.1", &["203.0.113.7"]),
+                Err(AddressError::UndeclaredProxy(proxy))
+            );
+        }
     }
 
     #[test]

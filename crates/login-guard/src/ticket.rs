@@ -37,7 +37,7 @@ pub enum TicketError {
     /// It was not sealed with this secret.
     #[error("the ticket is not one of this guard's")]
     Forged,
-    /// It is older than ten minutes.
+    /// It is older than ten minutes or, without Redis, than this guard.
     #[error("the ticket has expired")]
     Expired,
     /// It was settled before.

@@ -62,7 +62,7 @@ join-hint = Choose a name and a password for your account.
 join-submit = Make the account
 codes-title = Recovery codes
 codes-hint = Keep these somewhere safe: they are shown only now. Each gets you in once if you forget your password, lose your phone, or someone is attacking your account.
-codes-saved = I have saved them
+codes-saved = Saved, continue
 
 ## Recovery
 
@@ -101,9 +101,14 @@ account-renew = Renew
 account-codes-left = { $count } left
 account-tokens = API tokens
 account-tokens-hint = For scripts, and as the password in phone apps.
-account-token-label = Name for a new token
-account-token-make = Make a token
-account-token-made = Copy this token now: it is shown only once.
+field-label = What it is for
+token-title = Make an API token
+token-hint = A token can read and change all that is yours, until you revoke it.
+token-submit = Make the token
+new-token-title = Your new API token
+new-token-hint = Copy it now: it is shown only once.
+recovered-title = Your account is recovered
+recovered-hint = In case someone else had got in, other sign-ins, API tokens and old recovery codes no longer work, and a mail address is kept only if the link came through it. Keep these new codes somewhere safe: they are shown only now.
 account-sessions = Sign-ins
 account-sessions-hint = Each ends after 30 days without use.
 account-this-session = this one

@@ -12,7 +12,8 @@ on_both_databases!(
     nobody_sees_or_revokes_what_is_anothers,
 );
 
-const CONFIRMED: [(&str, &str, &str); 5] = [
+const CONFIRMED: [(&str, &str, &str); 6] = [
+    ("/account/tokens", "POST", "/api/v1/account/tokens"),
     ("/account/password", "PUT", "/api/v1/account/password"),
     ("/account/email", "PUT", "/api/v1/account/email"),
     ("/account/recovery-codes", "POST", "/api/v1/account/recovery-codes"),
@@ -41,17 +42,23 @@ async fn api_tokens_are_shown_once_and_revocable(database: Database) {
     let (world, _) = with_alice(database, &[]).await;
     let alice = alice_at(&world, 1).await;
     for label in [" ", "a\0b", &"a".repeat(101)] {
-        alice.post_form("/account/tokens", &[("label", label)]).await.expect(400);
+        alice.post_form("/account/tokens", &[("label", label), ("password", PASSWORD)]).await.expect(400);
     }
     let token = between(
-        &alice.post_form("/account/tokens", &[("label", "<b>Phone")]).await.expect(200),
-        "secret\">",
+        &alice
+            .post_form("/account/tokens", &[("label", "<b>Phone"), ("password", PASSWORD)])
+            .await
+            .expect(200),
+        "codes\">",
         "<",
     );
     let page = alice.get("/account").await.expect(200).text();
     assert!(page.contains("Phone") && !page.contains("<b>Phone") && !page.contains(&token));
 
     let app = world.visitor().with_header("authorization", &format!("bearer {token}"));
+    app.send_json("POST", "/api/v1/account/tokens", json!({"label": "more", "password": "a guess"}))
+        .await
+        .expect(403);
     let path = format!("/api/v1/account/tokens/{}", account(&app).await["tokens"][0]["id"]);
     app.send("DELETE", &path, None, "").await.expect(204);
     assert!(!is_signed_in(&app).await);
@@ -69,7 +76,10 @@ async fn renewed_recovery_codes_replace_the_old(database: Database) {
 async fn nobody_sees_or_revokes_what_is_anothers(database: Database) {
     let (world, _) = with_alice(database, &[]).await;
     let (alice, bob) = (alice_at(&world, 1).await, world.person("bob").await);
-    alice.send_json("POST", "/api/v1/account/tokens", json!({"label": "hers"})).await.expect(201);
+    alice
+        .send_json("POST", "/api/v1/account/tokens", json!({"label": "hers", "password": PASSWORD}))
+        .await
+        .expect(201);
     let before = account(&alice).await;
     for kind in ["devices", "sessions", "tokens"] {
         let path = format!("/account/{kind}/{}", before[kind][0]["id"]);
@@ -80,9 +90,7 @@ async fn nobody_sees_or_revokes_what_is_anothers(database: Database) {
     assert_eq!(account(&alice).await, before);
     assert!(!bob.browser.get("/account").await.expect(200).text().contains("198.18.1.1"));
 
-    for (page, method, api) in
-        CONFIRMED.into_iter().chain([("/account/tokens", "POST", "/api/v1/account/tokens")])
-    {
+    for (page, method, api) in CONFIRMED {
         assert_eq!(
             world.visitor().post_form(page, &[("password", PASSWORD)]).await.header("location"),
             "/login"
@@ -100,7 +108,7 @@ async fn every_route_that_asks_for_the_password_goes_through_the_guard() {
     for (page, method, api) in CONFIRMED {
         let fields = [("password", PASSWORD), ("enrolment", enrolment.as_str().unwrap())];
         assert!(bob.browser.post_form(page, &fields).await.expect(429).text().contains("href=\"/recover\""));
-        let request = json!({"password": PASSWORD, "new_password": "", "email": "", "enrolment": enrolment, "code": ""});
+        let request = json!({"password": PASSWORD, "new_password": "", "email": "", "enrolment": enrolment, "code": "", "label": ""});
         assert_eq!(bob.api.send_json(method, api, request).await.expect(429).header("retry-after"), "900");
     }
 }

@@ -6,11 +6,12 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 
-use super::{Phone, account, alice_at, attack, hidden, is_signed_in, sign_in, stranger, with_alice};
+use super::{Phone, account, alice_at, attack, between, hidden, is_signed_in, sign_in, stranger, with_alice};
 use crate::support::{Answer, Client, Database, PASSWORD};
 
 on_both_databases!(
     a_recovery_code_passes_every_counter_once,
+    a_reset_closes_every_way_in_that_an_intruder_left,
     the_operators_link_resets_a_password_without_the_phone,
     a_mailed_link_leads_to_the_public_url_and_does_not_skip_totp,
 );
@@ -44,6 +45,22 @@ async fn a_recovery_code_passes_every_counter_once(database: Database) {
     reset(&stranger(&world, 2), &codes[1], "").await.expect(401);
 }
 
+async fn a_reset_closes_every_way_in_that_an_intruder_left(database: Database) {
+    let (world, codes) = with_alice(database, &[]).await;
+    let intruder = alice_at(&world, 1).await;
+    let request = json!({"label": "mine", "email": "eve@example.org", "password": PASSWORD});
+    intruder.send_json("PUT", "/api/v1/account/email", request.clone()).await.expect(204);
+    let token = intruder.send_json("POST", "/api/v1/account/tokens", request).await.expect(201).json();
+
+    let owner = stranger(&world, 2);
+    let page = reset(&owner, &hidden(&prove(&owner, &codes[0]).await, "code"), "").await.expect(200);
+    assert_eq!(account(&owner).await["email"], Value::Null);
+    assert!(world.app.accounts.by_api_token(token["token"].as_str().unwrap()).await.unwrap().is_none());
+    assert!(!is_signed_in(&intruder).await);
+    prove(&intruder, &codes[1]).await.expect(401);
+    prove(&owner, &between(&page, "codes\">", "\n")).await.expect(200);
+}
+
 async fn the_operators_link_resets_a_password_without_the_phone(database: Database) {
     let (world, _) = with_alice(database, &["--public-url", "http://localhost:8480"]).await;
     let lost = alice_at(&world, 1).await;
@@ -56,7 +73,7 @@ async fn the_operators_link_resets_a_password_without_the_phone(database: Databa
     let button = owner.get(path).await.expect(200);
     let code = hidden(&prove(&owner, &hidden(&button, "code")).await.expect(200), "code");
     owner.post_form("/recover/password", &[("code", &code), ("password", "short")]).await.expect(400);
-    reset(&owner, &code, "").await.expect(303);
+    reset(&owner, &code, "").await.expect(200);
     assert!(is_signed_in(&owner).await && !is_signed_in(&lost).await);
     reset(&owner, &code, "").await.expect(401);
     sign_in(&lost, "alice", PASSWORD).await.expect(401);
@@ -95,14 +112,20 @@ async fn a_mailed_link_leads_to_the_public_url_and_does_not_skip_totp(database: 
     ask("bob").await;
     mailbox.link_to("bob@example.org");
 
-    prove(&stranger(&world, 3), &links[0]).await.expect(200);
+    let intruder = stranger(&world, 3);
+    prove(&intruder, &links[0]).await.expect(200);
+    let device = account(&alice).await["devices"][0]["id"].clone();
+    alice.post_form(&format!("/account/devices/{device}/revoke"), &[]).await.expect(303);
     let code = hidden(&prove(&owner, &links[1]).await.expect(200), "code");
-    assert_eq!(account(&alice).await["devices"].as_array().unwrap().len(), 2, "a mailbox is one device");
+    for _ in 0..20 {
+        prove(&stranger(&world, 3), "0").await;
+    }
+    sign_in(&intruder, "alice", PASSWORD).await.expect(429);
     assert!(reset(&owner, &code, "").await.expect(401).text().contains("name=\"totp\""));
     sign_in(&owner, "alice", PASSWORD).await.expect(200);
     assert!(!is_signed_in(&owner).await);
-    reset(&owner, &code, &phone.code(&world)).await.expect(303);
-    assert!(is_signed_in(&owner).await);
+    reset(&owner, &code, &phone.code(&world)).await.expect(200);
+    assert_eq!(account(&owner).await["email"], "alice@example.org");
 }
 
 /// A real SMTP server on loopback, which ends when its standard input closes.

@@ -137,3 +137,19 @@ async fn a_valid_api_token_passes_any_block_and_an_invalid_one_charges_its_sourc
     sign_in(&stranger(&world, 1), "alice", PASSWORD).await.expect(429);
     assert!(is_signed_in(&bob.api.with_peer("198.18.1.1")).await);
 }
+
+#[tokio::test(flavor = "multi_thread")]
+async fn another_site_cannot_get_its_visitors_blocked() {
+    let (world, _) = with_alice(Database::Sqlite, &["--login-source-limit", "1"]).await;
+    let (victim, bob) = (stranger(&world, 1), world.person("bob").await);
+    let from_elsewhere = victim.with_header("sec-fetch-site", "cross-site");
+    for path in ["/join/0", "/setup/0", "/recover/0", "/accounts/ClientLogin?Email=bob&Passwd=wrong"] {
+        victim.get(path).await;
+        from_elsewhere.get(path).await;
+    }
+    from_elsewhere.get(&format!("/accounts/ClientLogin?Email=bob&Passwd={}", bob.token)).await.expect(401);
+    sign_in(&victim, "alice", PASSWORD).await.expect(303);
+
+    victim.post_form("/join/0", &[]).await.expect(401);
+    sign_in(&stranger(&world, 1), "alice", PASSWORD).await.expect(429);
+}

@@ -28,7 +28,7 @@ impl Guard {
     /// [`sign_in`](Self::sign_in) is simpler, and leaves less to get wrong.
     pub async fn attempt(&self, attempt: Attempt<'_>) -> Decision {
         let now = self.now();
-        let binding = self.0.keys.binding(attempt.account, attempt.password_version);
+        let binding = self.0.keys.binding(attempt.account, attempt.password_version.unwrap_or_default());
         let allow = |charge, counted_at, place| {
             let receipt = Receipt { charge, counted_at, place, binding };
             Decision::Allow(Permit { receipt, address: attempt.address })
@@ -63,13 +63,13 @@ impl Guard {
     /// The device that a token stands for, if it is good for this account and password version.
     /// To revoke a device, keep its token out of later attempts.
     pub fn recognise(&self, token: &str, account: &AccountName, password_version: &str) -> Option<DeviceId> {
-        DeviceToken::verify(&self.0.keys, &self.0.keys.binding(account, password_version), token, self.now())
+        let binding = self.0.keys.binding(account, password_version);
+        DeviceToken::verify(&self.0.keys, &binding, token, self.now()).map(|(id, _)| id)
     }
 
     /// `None` unless the token is good and its device has attempts left.
     async fn climb_as_device(&self, token: &str, binding: &Binding, now: Millis) -> Option<(Charge, Place)> {
-        let id = DeviceToken::verify(&self.0.keys, binding, token, now)?;
-        let digest = self.0.keys.name(&id.0);
+        let (id, digest) = DeviceToken::verify(&self.0.keys, binding, token, now)?;
         let (climb, place) =
             self.0.stores.climb(&self.0.ladders.known_device(digest), Admission::Open, now).await;
         climb.admitted.then_some((Charge::Device(id, digest), place))

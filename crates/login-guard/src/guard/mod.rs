@@ -15,7 +15,7 @@ pub use operator::Standing;
 
 use crate::{
     Millis, Policy, PolicyError,
-    keys::Keys,
+    keys::{Keys, random},
     ladder::Ladders,
     password::Hashing,
     store::{MemoryStore, Stores},
@@ -30,7 +30,11 @@ type Clock = Box<dyn Fn() -> SystemTime + Send + Sync>;
 #[derive(Clone)]
 pub struct Guard(Arc<Parts>);
 
+/// Tells this guard from others with its secret, its own earlier runs included.
+type Instance = [u8; 8];
+
 struct Parts {
+    instance: Instance,
     keys: Keys,
     ladders: Ladders,
     stores: Stores,
@@ -98,6 +102,7 @@ impl Builder {
 
     fn assemble(self) -> Guard {
         Guard(Arc::new(Parts {
+            instance: random(),
             ladders: Ladders::new(self.policy, self.keys.site),
             keys: self.keys,
             stores: Stores {

@@ -2,9 +2,10 @@
 
 use std::{net::IpAddr, time::Duration};
 
-use super::{Guard, attempt::whole_seconds, log_refusal};
+use super::{Guard, Instance, attempt::whole_seconds, log_refusal};
 use crate::{
     AccountName, DeviceId, DeviceToken, Millis, Ticket, TicketError,
+    device::Allowance,
     keys::{Purpose, random},
     ladder::Ladders,
     store::Admission,
@@ -14,8 +15,8 @@ use crate::{
 /// Long enough to find a phone and type its code.
 const TICKET_LIFETIME: Millis = 600_000;
 
-/// A nonce, the moment of expiry, and the charges.
-type Sealed = ([u8; 16], Millis, Receipt);
+/// A nonce, the guard that sealed it, the moment of expiry, and the charges.
+type Sealed = ([u8; 16], Instance, Millis, Receipt);
 
 impl Guard {
     /// Settles a success: refunds this attempt everywhere, clears its pair's window, and issues or
@@ -30,22 +31,24 @@ impl Guard {
             Charge::Device(id, _) => id,
             Charge::Shared { .. } => DeviceId::new(),
         };
-        DeviceToken::issue(&self.0.keys, &receipt.binding, id, now)
+        DeviceToken::issue(&self.0.keys, &receipt.binding, id, Allowance::Own, now)
     }
 
-    /// Signs a ticket into text, to be settled within ten minutes by any guard with the same secret.
+    /// Signs a ticket into text, to be settled within ten minutes by this guard, or by any with the
+    /// same secret and Redis.
     /// Whoever holds the text can claim the success, so never show it to the client.
     pub fn seal(&self, Ticket(receipt): Ticket) -> String {
-        let sealed: Sealed = (random(), self.now() + TICKET_LIFETIME, receipt);
+        let sealed: Sealed = (random(), self.0.instance, self.now() + TICKET_LIFETIME, receipt);
         self.0.keys.seal(Purpose::Ticket, &sealed)
     }
 
     /// [`succeed`](Self::succeed) for a sealed ticket, once.
     pub async fn succeed_sealed(&self, sealed: &str) -> Result<DeviceToken, TicketError> {
-        let (nonce, expires_at, receipt): Sealed =
+        let (nonce, instance, expires_at, receipt): Sealed =
             self.0.keys.unseal(Purpose::Ticket, sealed).ok_or(TicketError::Forged)?;
         let now = self.now();
-        if now >= expires_at {
+        // Without Redis, only the guard that sealed a ticket can know whether it has been used.
+        if now >= expires_at || !(self.0.stores.is_shared() || instance == self.0.instance) {
             return Err(TicketError::Expired);
         }
         // Twice the lifetime, so that a node whose clock is behind still finds the mark.
@@ -59,17 +62,19 @@ impl Guard {
     /// Issues a device token to a client that showed a valid recovery code or link.
     ///
     /// Check such a code first, whatever the counters say: with 128 random bits it cannot be guessed,
-    /// and it is the owner's way through any attack.
+    /// and it is the owner's way through any attack. The version is the one that attempts carry: for
+    /// [`sign_in`](Self::sign_in), the stored hash.
     pub fn owner_proven(&self, account: &AccountName, password_version: &str) -> DeviceToken {
         let binding = self.0.keys.binding(account, password_version);
-        DeviceToken::issue(&self.0.keys, &binding, DeviceId::new(), self.now())
+        DeviceToken::issue(&self.0.keys, &binding, DeviceId::new(), Allowance::Own, self.now())
     }
 
-    /// As [`owner_proven`](Self::owner_proven), for a mailed link. All such tokens of an account count as
-    /// one device, or whoever reads its mail could ask for fresh budgets to guess a second factor with.
+    /// As [`owner_proven`](Self::owner_proven), for a mailed link. Until a success renews them, all
+    /// such tokens of an account share one counter, or whoever reads its mail could ask for fresh budgets
+    /// to guess a second factor with.
     pub fn mailbox_proven(&self, account: &AccountName, password_version: &str) -> DeviceToken {
         let binding = self.0.keys.binding(account, password_version);
-        DeviceToken::issue(&self.0.keys, &binding, DeviceId(binding), self.now())
+        DeviceToken::issue(&self.0.keys, &binding, DeviceId::new(), Allowance::Mailbox, self.now())
     }
 
     /// Charges an invalid code, link or API token to its source, and to no account.

@@ -10,6 +10,7 @@ impl Guard {
     ///
     /// `stored` is the account's Argon2 hash in PHC form. Pass `None` for an unknown or disabled
     /// account: a dummy is hashed instead, so the reply takes as long as for a wrong password.
+    /// The device token is bound to that hash, so a new password voids it.
     pub async fn sign_in(
         &self,
         attempt: Attempt<'_>,
@@ -29,6 +30,7 @@ impl Guard {
         password: &str,
         stored: Option<&str>,
     ) -> Outcome<Ticket> {
+        let attempt = Attempt { password_version: attempt.password_version.or(stored), ..attempt };
         match self.attempt(attempt).await {
             Decision::Allow(permit) => match self.verify(permit, password, stored).await {
                 Some(ticket) => Outcome::Passed(ticket),

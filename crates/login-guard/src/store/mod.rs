@@ -33,6 +33,14 @@ pub(crate) enum Place {
 }
 
 impl Stores {
+    pub fn is_shared(&self) -> bool {
+        #[cfg(feature = "redis")]
+        if self.redis.is_some() {
+            return true;
+        }
+        false
+    }
+
     /// Climbs in Redis, or else in memory. A failed climb is never sent again, since it may have counted.
     pub async fn climb(&self, ladder: &Ladder, admission: Admission, now: Millis) -> (Climb, Place) {
         #[cfg(feature = "redis")]

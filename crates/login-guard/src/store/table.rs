@@ -5,7 +5,7 @@ use std::{
     hash::{BuildHasherDefault, Hasher},
 };
 
-use super::{Rung, WhenFull, counter::Counter};
+use super::{Rung, WhenFull, Window, counter::Counter};
 use crate::{Millis, keys::Digest};
 
 /// A sweep reads the whole table, so a flood must not be able to cause one per attempt.
@@ -15,16 +15,20 @@ pub(super) struct Table {
     pub counters: HashMap<Digest, Counter, BuildHasherDefault<Prehashed>>,
     capacity: usize,
     swept_at: Millis,
+    /// The window of the counters here, which a rung that only charges their budgets does not name.
+    /// Until one is seen, any entry is taken for a block.
+    window: Window,
 }
 
 impl Table {
     pub fn new(capacity: usize) -> Self {
-        Self { counters: HashMap::default(), capacity, swept_at: 0 }
+        Self { counters: HashMap::default(), capacity, swept_at: 0, window: Window { limit: 1, span: 0 } }
     }
 
     /// The rung's counter, new if need be; `None` if there is no room for it.
     pub fn counter(&mut self, rung: &Rung, when_full: WhenFull, now: Millis) -> Option<&mut Counter> {
         let digest = rung.key.digest;
+        self.window = rung.window.unwrap_or(self.window);
         let is_tight = self.counters.len() >= self.capacity.min(self.counters.capacity());
         if is_tight && !self.counters.contains_key(&digest) {
             self.make_room(rung, when_full, now)?;
@@ -46,7 +50,9 @@ impl Table {
         if when_full == WhenFull::Withhold {
             return None;
         }
-        let harmless = self.counters.iter().filter(|(_, counter)| !counter.is_over(rung, now));
+        self.counters.values_mut().for_each(|counter| counter.expire(now));
+        let whole = Rung { window: Some(self.window), ..*rung };
+        let harmless = self.counters.iter().filter(|(_, counter)| !counter.is_over(&whole, now));
         let (&lightest, _) = harmless.min_by_key(|(_, counter)| counter.weight(now))?;
         self.counters.remove(&lightest).map(drop)
     }

@@ -2,7 +2,7 @@
 
 use std::{fs, io::ErrorKind};
 
-use login_guard::{Guard, Policy};
+use login_guard::{Guard, Policy, TicketError};
 
 use crate::rig::{Backend, DAY, Rig, bot, name};
 
@@ -51,4 +51,22 @@ async fn blocks_and_budgets_survive_a_restart() {
 fn a_threshold_of_zero_is_refused_by_name() {
     let built = Guard::builder(b"secret").policy(Policy { pair_drain: 0, ..Policy::default() }).build();
     assert_eq!(built.err().unwrap().threshold, "pair_drain");
+}
+
+#[tokio::test]
+async fn a_used_ticket_does_not_come_back_after_a_crash() {
+    let rig = Rig::new(Backend::InProcess).await;
+    let ticket = rig.seal(rig.attempt(bot(0), "alice").await);
+    rig.guard.succeed_sealed(&ticket).await.unwrap();
+    assert_eq!(rig.twin(None).guard.succeed_sealed(&ticket).await.unwrap_err(), TicketError::Expired);
+}
+
+#[tokio::test]
+async fn solved_challenges_cannot_push_out_a_pairs_block() {
+    let rig = Rig::with(Backend::InProcess, Policy { capacity: 1, ..Policy::default() }).await;
+    assert_eq!(rig.guesses([bot(0); 6], "alice").await, "5 allow, 1 pair_blocked");
+    for index in 1..800 {
+        let _ = rig.insist(bot(index), &format!("paid {index}")).await;
+    }
+    assert_eq!(rig.guesses([bot(0)], "alice").await, "1 pair_blocked");
 }

@@ -49,7 +49,7 @@ fn hashing_is_bounded_and_keeps_room_for_known_devices() {
         assert!((128..=132).contains(&flood.len()), "the rest were challenged, with no hash");
 
         release.send(()).unwrap();
-        let device = rig.guard.owner_proven(&alice, "");
+        let device = rig.guard.owner_proven(&alice, &stored);
         let attempt = Attempt::new(bot(500), &alice).device_token(Some(device.as_str()));
         assert!(matches!(rig.guard.sign_in(attempt, "right", Some(&stored)).await, Outcome::Passed(_)));
 
@@ -57,4 +57,16 @@ fn hashing_is_bounded_and_keeps_room_for_known_devices() {
         let after = rig.attempt(bot(600), "bob").await;
         assert_eq!(after.name(), "allow", "clients that hung up left the queue");
     });
+}
+
+#[tokio::test]
+async fn a_new_password_voids_device_tokens_without_being_asked() {
+    let (rig, alice) = (Rig::new(Backend::InProcess).await, name("alice"));
+    let (old, new) = (rig.guard.hash_password("old").await, rig.guard.hash_password("new").await);
+    let attempt = Attempt::new(bot(0), &alice);
+    let Outcome::Passed(device) = rig.guard.sign_in(attempt, "old", Some(&old)).await else { panic!() };
+    rig.spray([bot(0); 20]).await;
+    let attempt = attempt.device_token(Some(device.as_str()));
+    assert!(matches!(rig.guard.sign_in(attempt, "old", Some(&old)).await, Outcome::Passed(_)));
+    assert!(matches!(rig.guard.sign_in(attempt, "new", Some(&new)).await, Outcome::SourceBlocked { .. }));
 }

@@ -129,3 +129,19 @@ async fn tls_works_with_a_trusted_certificate_only() {
     let rig = Rig::on(Some(RedisStore::connect_with(&url, options).await.unwrap()), Policy::default());
     assert_eq!(rig.guesses([bot(0); 6], "alice").await, "5 allow, 1 pair_blocked");
 }
+
+#[tokio::test]
+async fn a_full_redis_keeps_its_blocks_and_unknown_clients_are_challenged() {
+    let server = Server::start(&["--maxmemory-policy", "noeviction"]);
+    let rig = rig_on(&server.url()).await;
+    let device = rig.guard.owner_proven(&name("alice"), "");
+    rig.guesses([bot(0); 5], "alice").await;
+    server.run::<()>("CONFIG SET maxmemory 1");
+    assert_eq!(rig.guesses([bot(1)], "alice").await, "1 step_up");
+    assert_eq!(rig.insist(bot(2), "alice").await.name(), "allow");
+    assert_eq!(rig.attempt_as(&device, bot(0), "alice").await.name(), "allow");
+
+    server.run::<()>("CONFIG SET maxmemory 0");
+    rig.advance(Duration::from_secs(1));
+    assert_eq!(rig.guesses([bot(0), bot(3)], "alice").await, "1 pair_blocked, 1 allow");
+}

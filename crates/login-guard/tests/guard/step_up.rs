@@ -15,6 +15,7 @@ on_every_store!(
     hoarded_proofs_cannot_overdraw_the_budget,
     a_success_after_a_challenge_refunds_the_attempt_that_drew_it,
     owner_proof_passes_a_spent_budget,
+    mailed_links_make_distinct_devices_that_share_one_counter,
 );
 
 async fn under_attack(backend: Backend) -> Rig {
@@ -108,4 +109,13 @@ async fn challenges_grow_dearer_as_the_budget_fills() {
         }
     }
     assert_eq!(costs, [450, 800]);
+}
+
+async fn mailed_links_make_distinct_devices_that_share_one_counter(backend: Backend) {
+    let rig = under_attack(backend).await;
+    let devices = [(); 6].map(|()| rig.guard.mailbox_proven(&name("alice"), ""));
+    assert_ne!(devices[0].id(), devices[1].id());
+    for (device, expected) in devices.iter().zip(["allow"; 5].into_iter().chain(["step_up"])) {
+        assert_eq!(rig.attempt_as(device, bot(0), "alice").await.name(), expected);
+    }
 }

@@ -40,6 +40,8 @@ struct Account {
 #[derive(Deserialize, ToSchema)]
 struct TokenRequest {
     label: String,
+    #[serde(flatten)]
+    confirmation: Confirmation,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -98,10 +100,13 @@ async fn get_account(State(app): State<App>, Caller(user): Caller) -> Reply<Json
 async fn issue_token(
     State(app): State<App>,
     Caller(user): Caller,
+    visitor: Visitor,
     Json(request): Json<TokenRequest>,
-) -> Reply {
-    let token = app.accounts.issue_api_token(user.id, &request.label).await?;
-    Ok((StatusCode::CREATED, Json(IssuedToken { token })).into_response())
+) -> Response {
+    let Confirmation { password, proof } = request.confirmation;
+    let token =
+        app.accounts.request_api_token(&user, &password, &request.label, &visitor.with_proof(proof)).await;
+    token.map_or_else(refuse, |token| (StatusCode::CREATED, Json(IssuedToken { token })).into_response())
 }
 
 /// Revokes a device with its sign-ins, one sign-in, or an API token.

@@ -9,7 +9,7 @@ use qrcode::QrCode;
 use qrcode::render::svg;
 
 use super::form::{Field, FormPage, Posted};
-use super::joining::CodesPage;
+use super::secrets::SecretsPage;
 use crate::accounts::totp::Enrolment;
 use crate::app::App;
 use crate::messages::Message;
@@ -22,6 +22,10 @@ pub fn routes() -> Router<App> {
         .route("/account/password", get(async |page| render(&password_form(page))).post(change_password))
         .route("/account/email", get(show_email).post(change_email))
         .route("/account/recovery-codes", get(async |page| render(&codes_form(page))).post(renew_codes))
+        .route(
+            "/account/tokens",
+            get(async |page| render(&token_form(page, String::new()))).post(issue_token),
+        )
         .route("/account/totp", get(show_totp).post(enable_totp))
         .route("/account/totp/off", get(async |page| render(&totp_off_form(page))).post(disable_totp))
 }
@@ -41,6 +45,10 @@ fn email_form(page: Page, email: String) -> FormPage {
 
 fn codes_form(page: Page) -> FormPage {
     form(page, "renew-codes", vec![Field::Password])
+}
+
+fn token_form(page: Page, label: String) -> FormPage {
+    form(page, "token", vec![Field::Label(label), Field::Password])
 }
 
 fn totp_form(page: Page, Enrolment { enrolment, url, key }: Enrolment) -> crate::Result<FormPage> {
@@ -83,8 +91,17 @@ async fn change_email(State(app): State<App>, page: Page, Posted { visitor, type
 
 async fn renew_codes(State(app): State<App>, page: Page, Posted { visitor, typed, .. }: Posted) -> Reply {
     match app.accounts.renew_recovery_codes(page.user(), &typed.password, &visitor).await {
-        Ok(codes) => render(&CodesPage { page, codes, onward: "/account" }),
+        Ok(codes) => render(&SecretsPage { page, name: "codes", secrets: codes, onward: "/account" }),
         Err(denied) => codes_form(page).deny(denied),
+    }
+}
+
+async fn issue_token(State(app): State<App>, page: Page, Posted { visitor, typed, .. }: Posted) -> Reply {
+    match app.accounts.request_api_token(page.user(), &typed.password, &typed.label, &visitor).await {
+        Ok(token) => {
+            render(&SecretsPage { page, name: "new-token", secrets: vec![token], onward: "/account" })
+        }
+        Err(denied) => token_form(page, typed.label).deny(denied),
     }
 }
 

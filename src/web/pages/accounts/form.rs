@@ -38,6 +38,7 @@ pub enum Field {
     /// With the name under which it is sent.
     NewPassword(&'static str),
     Email(String),
+    Label(String),
     Totp,
     RecoveryCode,
     Hidden(&'static str, String),
@@ -59,6 +60,7 @@ pub struct Typed {
     pub password: String,
     pub new_password: String,
     pub email: String,
+    pub label: String,
     pub totp: String,
     pub code: String,
     pub enrolment: String,

@@ -1,14 +1,14 @@
 //! The set-up link and invitations.
 
-use askama::Template;
 use axum::Router;
 use axum::extract::{Path, State};
 use axum::response::IntoResponse;
 use axum::routing::get;
 
 use super::form::{Field, FormPage, Posted};
+use super::secrets::SecretsPage;
 use super::sign_in;
-use crate::accounts::{Role, Visitor};
+use crate::accounts::{Denied, Refusal, Role};
 use crate::app::App;
 use crate::web::page::{Page, PublicPage, render};
 use crate::web::problem::Reply;
@@ -16,14 +16,6 @@ use crate::web::viewer;
 
 pub fn routes() -> Router<App> {
     Router::new().route("/setup/{code}", get(show).post(join)).route("/join/{code}", get(show).post(join))
-}
-
-#[derive(Template)]
-#[template(path = "accounts/codes.html")]
-pub struct CodesPage {
-    pub page: Page,
-    pub codes: Vec<String>,
-    pub onward: &'static str,
 }
 
 fn form(app: &App, page: Page, role: Role, name: String, is_ticked: bool) -> FormPage {
@@ -34,15 +26,10 @@ fn form(app: &App, page: Page, role: Role, name: String, is_ticked: bool) -> For
     FormPage::new(page, if role == Role::Admin { "setup" } else { "join" }, &action, fields)
 }
 
-async fn show(
-    State(app): State<App>,
-    PublicPage(page): PublicPage,
-    visitor: Visitor,
-    Path(code): Path<String>,
-) -> Reply {
-    match app.accounts.offered_role(&code, &visitor).await {
-        Ok(role) => render(&form(&app, page, role, String::new(), true)),
-        Err(denied) => sign_in::password_form(page, String::new()).deny(denied),
+async fn show(State(app): State<App>, PublicPage(page): PublicPage, Path(code): Path<String>) -> Reply {
+    match app.accounts.offered_role(&code).await? {
+        Some(role) => render(&form(&app, page, role, String::new(), true)),
+        None => sign_in::password_form(page, String::new()).deny(Denied::Refused(Refusal::InvalidCode)),
     }
 }
 
@@ -51,9 +38,9 @@ async fn join(
     Path(code): Path<String>,
     Posted { page, visitor, typed }: Posted,
 ) -> Reply {
-    let role = match app.accounts.offered_role(&code, &visitor).await {
-        Ok(role) => role,
-        Err(denied) => return sign_in::password_form(page, String::new()).deny(denied),
+    let Some(role) = app.accounts.offered_role(&code).await? else {
+        let refusal = app.accounts.charge_invalid_code(visitor.address).await;
+        return sign_in::password_form(page, String::new()).deny(Denied::Refused(refusal));
     };
     let wants_model = role == Role::Admin && typed.model.is_some();
     let (account, entry) = match app.accounts.join(&code, &typed.name, &typed.password, &visitor).await {
@@ -64,6 +51,6 @@ async fn join(
     if wants_model && let Err(error) = app.interests.request_model().await {
         tracing::error!("the language model was not requested: {error}");
     }
-    let codes = CodesPage { page, codes: account.recovery_codes, onward: "/" };
+    let codes = SecretsPage { page, name: "codes", secrets: account.recovery_codes, onward: "/" };
     Ok((viewer::entry_cookies(&app, &entry), render(&codes)?).into_response())
 }

@@ -7,6 +7,7 @@ mod guard;
 mod joining;
 mod people;
 mod recovery;
+mod secrets;
 mod sign_in;
 
 use axum::Router;

@@ -6,6 +6,7 @@ use axum::response::IntoResponse;
 use axum::routing::{get, post};
 
 use super::form::{Field, FormPage, Posted};
+use super::secrets::SecretsPage;
 use crate::accounts::{Denied, Refusal, Reset};
 use crate::app::App;
 use crate::messages::Message;
@@ -61,9 +62,9 @@ async fn prove(State(app): State<App>, Posted { page, visitor, typed }: Posted) 
 
 async fn reset(State(app): State<App>, Posted { page, visitor, typed }: Posted) -> Reply {
     match app.accounts.reset_password(&typed.code, &typed.password, &typed.totp, &visitor).await {
-        Ok(entry) => {
-            let onward = redirect_saying(&app, "/account", Message::new("password-changed"));
-            Ok((viewer::entry_cookies(&app, &entry), onward).into_response())
+        Ok((entry, secrets)) => {
+            let codes = SecretsPage { page, name: "recovered", secrets, onward: "/account" };
+            Ok((viewer::entry_cookies(&app, &entry), render(&codes)?).into_response())
         }
         Err(denied @ Denied::Refused(Refusal::InvalidCode)) => code_form(&app, page).deny(denied),
         Err(denied) => reset_form(page, app.accounts.resume_reset(&typed.code).await?).deny(denied),
