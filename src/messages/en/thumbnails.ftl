@@ -1,8 +1,6 @@
 thumbnails-overall = All articles
 thumbnails-by-site = By site
-thumbnails-site = Site
 thumbnails-no-site = No link
-thumbnails-reasons = Reasons
 thumbnails-none = There are no articles yet. Add a feed, and its sites will appear here.
 thumbnails-more-sites = Sites with less trouble that are not shown: { $count }
 thumbnails-reopen = Try refused articles again

@@ -1,8 +1,6 @@
 thumbnails-overall = すべての記事
 thumbnails-by-site = サイト別
-thumbnails-site = サイト
 thumbnails-no-site = リンクなし
-thumbnails-reasons = 理由
 thumbnails-none = 記事はまだありません。フィードを追加すると、ここにサイトが表示されます。
 thumbnails-more-sites = 問題の少ない { $count } サイトは省略しています。
 thumbnails-reopen = 拒否された記事を再試行
