@@ -91,6 +91,13 @@ pub fn unescape(text: &str) -> String {
     output
 }
 
+/// `text`, which starts with `opener`, up to where `opener` occurs again.
+///
+/// What has not closed by then never will, and looking no further keeps the work linear.
+pub fn before_next<'a>(text: &'a str, opener: &str) -> &'a str {
+    &text[..text[opener.len()..].find(opener).map_or(text.len(), |at| opener.len() + at)]
+}
+
 /// The first byte for which `test` holds, given that byte and the next two.
 ///
 /// Blocks are tested without branching, which the compiler turns into vector instructions.

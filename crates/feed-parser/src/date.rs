@@ -28,7 +28,8 @@ pub fn parse(text: &str) -> Option<Timestamp> {
     if text.len() > 200 {
         return None;
     }
-    let text: String = text.trim().chars().map(narrow).flat_map(char::to_lowercase).collect();
+    let text: String =
+        text.trim().replace("元年", "1年").chars().map(narrow).flat_map(char::to_lowercase).collect();
     let moment = match tokens(&text)[..] {
         [Number(seconds, 10)] => Timestamp::from_second(seconds).ok(),
         [Number(milliseconds, 13)] => Timestamp::from_second(milliseconds / 1000).ok(),

@@ -14,9 +14,9 @@ pub fn decode<'a>(bytes: &'a [u8], charset: Option<&str>) -> Result<Cow<'a, str>
         return Err(Error::TooLarge);
     }
     let header = charset.and_then(|label| Encoding::for_label_no_replacement(label.as_bytes()));
-    // Servers and templates say UTF-8 or Latin-1 by default; any other label was somebody's choice.
+    // Servers and templates say UTF-8 by default, and once said Latin-1; any other label was somebody's choice.
     let labels = declared(bytes).into_iter().chain(header);
-    let label = labels.min_by_key(|label| [UTF_8, WINDOWS_1252].contains(label));
+    let label = labels.min_by_key(|label| [UTF_8, WINDOWS_1252].iter().position(|default| default == label));
     let text = without_controls(label.unwrap_or_else(|| guess(bytes)).decode(bytes).0);
     if text.trim_start().is_empty() { Err(Error::Empty) } else { Ok(text) }
 }

@@ -25,7 +25,7 @@ pub fn is_picture(url: &Url, media_type: Option<&str>) -> bool {
     let media_type = media_type.unwrap_or_default().trim().to_ascii_lowercase();
     let extension = url.path().rsplit('.').next().unwrap_or_default().to_ascii_lowercase();
     match media_type.split('/').next() {
-        Some("image") => true,
+        Some("image") => !media_type.contains("svg") && extension != "svg",
         Some("audio" | "video" | "text") => false,
         _ => matches!(&*extension, "jpg" | "jpeg" | "png" | "webp" | "gif"),
     }

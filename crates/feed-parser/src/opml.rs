@@ -16,7 +16,7 @@ use std::collections::BTreeMap;
 
 use htmlize::escape_attribute;
 
-use crate::characters::{collapse, unescape};
+use crate::characters::{before_next, collapse, unescape};
 use crate::html::starts_with_ignoring_case;
 use crate::{Error, MAX_ENTRIES, encoding, text::Text};
 
@@ -42,6 +42,9 @@ pub fn read(bytes: &[u8]) -> Result<Vec<Outline>, Error> {
     let mut outlines = Vec::new();
     // For each folder that is open, the place in `names` of the innermost one that has a name.
     let (mut open, mut names) = (Vec::<Option<usize>>::new(), Vec::<String>::new());
+    // A feed's outline may have children. But where end tags are missing, it is the feeds that were left open.
+    let unclosed = |tag| if let Tag::Start(tag) = tag { isize::from(!attributes(tag).1) } else { -1 };
+    let is_balanced = tags(&text).map(unclosed).sum::<isize>() <= 0;
     let mut tags = tags(&text).peekable();
     while let Some(tag) = tags.next() {
         let Tag::Start(tag) = tag else {
@@ -58,8 +61,9 @@ pub fn read(bytes: &[u8]) -> Result<Vec<Outline>, Error> {
         let parent = open.last().copied().flatten();
         let typed_as_feed =
             empty && get("type").is_some_and(|kind| matches!(&*kind.to_lowercase(), "rss" | "atom"));
-        if let Some(address) = get("xmlUrl").or_else(|| typed_as_feed.then(|| get("url").unwrap_or_default()))
-        {
+        // One whose address cannot be made out is listed without it, so that it is not lost in silence.
+        let is_feed = || typed_as_feed || tag.to_ascii_lowercase().contains("xmlurl=\"http");
+        if let Some(address) = get("xmlUrl").or_else(|| is_feed().then(|| get("url").unwrap_or_default())) {
             if outlines.len() == MAX_ENTRIES {
                 return Err(Error::TooManyEntries);
             }
@@ -70,6 +74,7 @@ pub fn read(bytes: &[u8]) -> Result<Vec<Outline>, Error> {
                 site: get("htmlUrl"),
                 folder,
             });
+            open.extend((is_balanced && !empty).then_some(parent));
         } else if !empty {
             let before = names.len();
             names.extend(Text::Plain(title).into_name());
@@ -117,20 +122,22 @@ enum Tag<'a> {
 }
 
 fn tags(mut rest: &str) -> impl Iterator<Item = Tag<'_>> {
-    let next_mark = |text: &str| {
-        let marks = ["<outline", "</outline", "<!--"];
+    let next_mark = |text: &str, marks: &[&str]| {
         let mut brackets = memchr::memchr_iter(b'<', text.as_bytes());
         brackets.find(|&at| marks.iter().any(|mark| starts_with_ignoring_case(&text[at..], mark)))
     };
     std::iter::from_fn(move || {
         loop {
-            rest = &rest[next_mark(rest)? + 1..];
-            if rest.starts_with('!') {
-                rest = rest.split_once("-->")?.1;
+            rest = &rest[next_mark(rest, &["<outline", "</outline", "<!--"])?..];
+            let comment = rest.starts_with("<!--").then(|| before_next(rest, "<!--").find("-->"));
+            rest = &rest[1..];
+            if let Some(end) = comment {
+                rest = &rest[end.unwrap_or(0)..];
             } else if rest.starts_with('/') {
                 return Some(Tag::End);
             } else {
-                return Some(Tag::Start(&rest["outline".len()..next_mark(rest).unwrap_or(rest.len())]));
+                let end = next_mark(rest, &["<outline", "</outline"]).unwrap_or(rest.len());
+                return Some(Tag::Start(&rest["outline".len()..end]));
             }
         }
     })
@@ -151,20 +158,33 @@ fn attributes(mut rest: &str) -> (Vec<(&str, &str)>, bool) {
                 let Some(end) = end else { break };
                 (&value[..end], &value[end + 1..])
             }
-            _ => value.split_at(value.find([' ', '\n', '\t', '>']).unwrap_or(value.len())),
+            _ => {
+                let end = value.find([' ', '\n', '\t', '>']).unwrap_or(value.len());
+                value.split_at(if value[end..].starts_with('>') {
+                    value[..end].trim_end_matches('/').len()
+                } else {
+                    end
+                })
+            }
         };
         attributes.push((name, value));
         rest = after;
     }
-    (attributes, rest.trim_start().starts_with('/'))
+    (attributes, rest.split('>').next().is_some_and(|end| end.trim_end().ends_with('/')))
 }
 
-/// Splits `name = …` into the name and all that follows the sign.
-fn attribute_start(text: &str) -> Option<(&str, &str)> {
-    let text = text.trim_start();
-    let (name, rest) =
-        text.split_at(text.find(|next: char| !next.is_alphanumeric() && !":-_.".contains(next))?);
-    Some((name, rest.trim_start().strip_prefix('=')?.trim_start())).filter(|_| !name.is_empty())
+/// Splits `name = …` into the name and all that follows the sign, passing over commas and a few names with no value.
+fn attribute_start(mut text: &str) -> Option<(&str, &str)> {
+    for _ in 0..4 {
+        text = text.trim_start_matches(|gap: char| gap.is_whitespace() || gap == ',' || gap == ';');
+        let name;
+        (name, text) =
+            text.split_at(text.find(|next: char| !next.is_alphanumeric() && !":-_.".contains(next))?);
+        if let Some(value) = text.trim_start().strip_prefix('=').filter(|_| !name.is_empty()) {
+            return Some((name, value.trim_start()));
+        }
+    }
+    None
 }
 
 fn can_follow_value(text: &str) -> bool {

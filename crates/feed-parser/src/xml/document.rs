@@ -62,6 +62,13 @@ impl<'a> Document<'a> {
         self.open.truncate(element.depth);
     }
 
+    /// Takes the root's prefix for the feed's own, whatever URI it stands for.
+    pub fn adopt_prefix(&mut self, root: &Element<'a>) {
+        if let Some((prefix, _)) = root.tag.name.split_once(':').filter(|_| root.name != "rdf") {
+            self.prefixes.insert(prefix, Namespace::Core);
+        }
+    }
+
     /// Makes the element just read a sibling of its parent, which ends here.
     pub fn raise(&mut self, element: &mut Element) {
         element.depth -= 1;
@@ -70,12 +77,15 @@ impl<'a> Document<'a> {
 
     /// Hands `visit` all that is inside `element`, however ill-formed, and ends the element.
     pub fn contents(&mut self, element: &Element, mut visit: impl FnMut(Token<'a>)) {
-        let mut namesakes = 0_usize;
+        // Only XHTML is trusted to close what it opens. Elsewhere a namesake is a word: `the <title> tag`.
+        let (nests, mut namesakes) = (element.holds_xhtml(), 0_usize);
         while self.is_open(element)
             && let Some(token) = self.tokens.next()
         {
             match token {
-                Token::Start(tag) if tag.name == element.tag.name && !tag.self_closing => namesakes += 1,
+                Token::Start(tag) if nests && tag.name == element.tag.name && !tag.self_closing => {
+                    namesakes += 1
+                }
                 Token::End(name) if name == element.tag.name && namesakes > 0 => namesakes -= 1,
                 Token::End(name) if self.end(name) => return,
                 _ => {}
@@ -138,6 +148,18 @@ impl<'a> Document<'a> {
 impl Element<'_> {
     pub fn key(&self) -> (Namespace, &str) {
         (self.namespace, &self.name)
+    }
+
+    pub fn holds_xhtml(&self) -> bool {
+        let is_declared =
+            self.attribute("type").is_some_and(|kind| kind.to_ascii_lowercase().contains("xhtml"));
+        self.namespace == Namespace::Xhtml
+            || (is_declared && self.attribute("mode").is_none_or(|mode| mode != "escaped"))
+    }
+
+    /// Whether it names a namespace or a version, as a feed's root does and a page's made-up element does not.
+    pub fn is_marked(&self) -> bool {
+        attributes::all(self.tag.attributes).any(|(name, _)| name == "version" || name.starts_with("xmlns"))
     }
 
     pub fn is_child_of(&self, parent: &Element) -> bool {

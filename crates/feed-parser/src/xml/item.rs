@@ -178,7 +178,8 @@ impl Item {
     /// The first picture that fills a card wins, else the widest. WordPress lists the author's avatar among them.
     fn offer_image(&mut self, width: u32, url: Option<Url>) {
         let is_avatar = |url: &Url| url.domain().is_some_and(|domain| domain.ends_with("gravatar.com"));
-        self.image.offer(CARD_WIDTH.saturating_sub(width), url.filter(|url| !is_avatar(url)));
+        let url = url.filter(|url| !is_avatar(url) && link::is_picture(url, Some("image")));
+        self.image.offer(CARD_WIDTH.saturating_sub(width), url);
     }
 }
 

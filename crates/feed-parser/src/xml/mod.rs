@@ -19,11 +19,22 @@ use namespace::Namespace::{Core, DublinCore};
 pub fn parse(text: &str, url: &Url) -> Result<Feed, Error> {
     let mut document = Document::new(text, url);
     let root = root(&mut document)?;
+    document.adopt_prefix(&root);
     let mut feed = Feed::default();
     let mut channel_depth = matches!(&*root.name, "feed" | "channel").then_some(root.depth);
-    let mut author = None;
-    let mut next = document.next_in(&root)?;
-    while let Some(element) = next.take() {
+    let (mut author, mut saw_foreign_item) = (None, false);
+    let mut next = None;
+    // Reading goes on past the root's end, which templates sometimes print too early.
+    let mut root_has_ended = false;
+    loop {
+        if next.is_none() && !root_has_ended {
+            next = document.next_in(&root)?;
+            root_has_ended = next.is_none() && !document.is_open(&root);
+        }
+        if next.is_none() && root_has_ended {
+            next = document.next()?;
+        }
+        let Some(element) = next.take() else { break };
         match element.key() {
             _ if item::is_item(&element) => {
                 let mut item = Item::default();
@@ -32,6 +43,8 @@ pub fn parse(text: &str, url: &Url) -> Result<Feed, Error> {
                     feed.push(item.into_entry(&element))?;
                 }
             }
+            _ if root_has_ended => document.close(&element),
+            (_, "item" | "entry") => saw_foreign_item = true,
             (Core, "channel") => channel_depth = Some(element.depth),
             _ if channel_depth.is_none_or(|depth| element.depth != depth + 1) => {}
             (Core | DublinCore, "title") if feed.title.is_empty() => {
@@ -43,13 +56,14 @@ pub fn parse(text: &str, url: &Url) -> Result<Feed, Error> {
             (Core, "description" | "subtitle") => document.contents(&element, drop),
             _ => {}
         }
-        if next.is_none() {
-            next = document.next_in(&root)?;
-        }
     }
-    feed.cut_off = document.is_open(&root);
-    if channel_depth.is_none() && feed.entries.is_empty() && !feed.cut_off {
-        return Err(Error::NotAFeed);
+    feed.cut_off = !root_has_ended;
+    if feed.entries.is_empty() {
+        if saw_foreign_item {
+            return Err(Error::BlankEntries);
+        } else if (root.name == "feed" && !root.is_marked()) || (channel_depth.is_none() && !feed.cut_off) {
+            return Err(Error::NotAFeed);
+        }
     }
     for entry in feed.entries.iter_mut().filter(|entry| entry.author.is_none()) {
         entry.author.clone_from(&author);
@@ -61,10 +75,9 @@ pub fn parse(text: &str, url: &Url) -> Result<Feed, Error> {
 fn root<'a>(document: &mut Document<'a>) -> Result<Element<'a>, Error> {
     let mut in_page = false;
     while let Some(element) = document.next()? {
-        let is_marked = || ["xmlns", "version"].iter().any(|name| element.attribute(name).is_some());
         match &*element.name {
-            "rss" | "rdf" | "feed" | "channel" if !in_page || is_marked() => return Ok(element),
-            "html" | "head" | "body" => in_page = true,
+            "rss" | "rdf" | "feed" | "channel" if !in_page || element.is_marked() => return Ok(element),
+            "html" | "head" | "body" | "meta" => in_page = true,
             "script" | "pre" | "textarea" | "svg" => document.contents(&element, drop),
             _ => {}
         }

@@ -17,11 +17,10 @@ pub enum Namespace {
 }
 
 /// Each one's usual prefix, and the part of its URI that all the spellings in use share.
-const KNOWN: [(Namespace, &str, &str); 13] = [
+const KNOWN: [(Namespace, &str, &str); 12] = [
     (Namespace::Content, "content", "purl.org/rss/1.0/modules/content"),
     (Namespace::Core, "atom", "w3.org/2005/Atom"),
     (Namespace::Core, "atom03", "purl.org/atom/ns"),
-    (Namespace::Core, "rss", "backend.userland.com/rss"),
     (Namespace::DublinCore, "dc", "purl.org/dc/elements"),
     (Namespace::DublinCore, "dcterms", "purl.org/dc/terms"),
     (Namespace::Enclosure, "enc", "purl.oclc.org/net/rss_2.0/enc"),

@@ -2,6 +2,8 @@
 
 use quick_xml::{Reader, events::Event};
 
+use crate::characters::before_next;
+
 /// A piece of the document, as written.
 #[derive(Clone, Copy)]
 pub enum Token<'a> {
@@ -29,12 +31,12 @@ impl<'a> Iterator for Tokens<'a> {
 
     fn next(&mut self) -> Option<Token<'a>> {
         let rest = self.0;
-        let (token, length) = if ["<![CDATA[", "<!--", "<!DOCTYPE"]
-            .iter()
-            .any(|start| rest.starts_with(start))
-        {
-            // One that never closes takes the rest of the document with it.
+        let opener = ["<!--", "<!DOCTYPE"].into_iter().find(|opener| rest.starts_with(opener));
+        let (token, length) = if rest.starts_with("<![CDATA[") {
+            // One that never closes is where the document was cut off.
             markup(rest).unwrap_or((Token::Aside, rest.len()))
+        } else if let Some(opener) = opener {
+            markup(before_next(rest, opener)).unwrap_or((Token::Text(opener), opener.len()))
         } else {
             // No tag holds a `<`, so a stray quote or bracket can swallow nothing past the next one.
             let after = rest.as_bytes().get(1..)?;

@@ -1,7 +1,7 @@
 //! What is inside an element: a string, or text of the type that it declares.
 
 use super::document::{Document, Element};
-use super::namespace::Namespace;
+
 use super::tokens::{Tag, Token};
 use crate::characters::{collapse, push_unescaped};
 use crate::text::Text;
@@ -38,7 +38,7 @@ impl Document<'_> {
     pub fn text(&mut self, element: &Element) -> Text {
         let kind = element.attribute("type").unwrap_or_default().to_ascii_lowercase();
         let mode = element.attribute("mode").unwrap_or_default();
-        let inline = element.namespace == Namespace::Xhtml || (kind.contains("xhtml") && mode != "escaped");
+        let inline = element.holds_xhtml();
         let (mut text, mut depth, mut has_tags) = (String::new(), 0_usize, false);
         self.contents(element, |token| match token {
             // Inside unescaped markup the text is HTML already, and `&lt;` must stay as it is.

@@ -47,6 +47,7 @@ fn one_moment_is_recognised_however_it_is_written() {
 #[test]
 fn a_day_alone_starts_at_its_midnight() {
     assert_eq!(date("2026-01-02").as_deref(), Some("2026-01-02T00:00:00Z"));
+    assert_eq!(date("令和元年5月1日").as_deref(), Some("2019-04-30T15:00:00Z"));
     assert_eq!(date("2026年1月2日").as_deref(), Some("2026-01-01T15:00:00Z"));
 }
 

@@ -140,6 +140,10 @@ fn the_image_is_a_picture_that_the_feed_names() {
             "/l",
         ),
         ("<media:content url='https://0.gravatar.com/me' medium='image'/><media:content url='/a'/>", "/a"),
+        (
+            "<media:content url='/s' type='image/svg+xml'/><media:thumbnail url='/s.svg'/><enclosure url='/a.jpg'/>",
+            "/a.jpg",
+        ),
         ("<media:thumbnail>/a.jpg</media:thumbnail>", "/a.jpg"),
         ("<image><url>https://news.example/a.jpg</url></image>", "/a.jpg"),
         ("<media:thumbnail url='file:///a.png'/><description>&lt;img src='/b.png'></description>", ""),
@@ -176,6 +180,7 @@ fn bodies_come_out_as_html() {
             "<content type='xhtml'><x:div><x:a id='n'/>1 &lt; 2<x:br/></x:div></content>",
             "<div><a id='n'></a>1 &lt; 2<br></div>",
         ),
+        ("<summary type='xhtml'><summary>a</summary>b</summary>", "<summary>a</summary>b"),
         ("<content src='/elsewhere'/><summary>Short</summary>", "Short"),
         ("<summary>Same</summary><content>Same</content>", "Same"),
         ("<media:group><media:description>1 &lt; 2\n3</media:description></media:group>", "1 &lt; 2<br>3"),

@@ -19,6 +19,16 @@ fn each_feed_is_in_its_innermost_named_folder() {
 }
 
 #[test]
+fn a_feed_may_have_children_or_be_left_open() {
+    for feeds in
+        ["<outline xmlUrl='1'><outline xmlUrl='2'/></outline>", "<outline xmlUrl='1'><outline xmlUrl='2'/>"]
+    {
+        let body = format!("<outline text='B'>{feeds}<outline xmlUrl='3'/></outline><outline xmlUrl='4'/>");
+        assert_eq!(listed(&body), ["B||1", "B||2", "B||3", "||4"]);
+    }
+}
+
+#[test]
 fn folders_nest_to_any_depth() {
     assert_eq!(listed(&format!("{}<outline xmlUrl='u'/>", "<outline text='F'>".repeat(5000))), ["F||u"]);
 }
@@ -29,8 +39,13 @@ fn malformed_outlines_are_read_as_meant() {
         (r#"<outline text="R & D" xmlUrl="u?a=1&copy=2&amp;b"/>"#, "|R & D|u?a=1&copy=2&b"),
         (r#"<outline text="The "best" blog" xmlUrl="u"/>"#, r#"|The "best" blog|u"#),
         (r#"<outline text="T" description="By <a href="/x" rel="me">us</a>." xmlUrl="u" />"#, "|T|u"),
+        (r#"<outline text="T" description="a <!-- b" xmlUrl="u"/><!-- <outline xmlUrl="v"/> -->"#, "|T|u"),
+        (r#"<outline text="T" selected xmlUrl="u" open/>"#, "|T|u"),
+        (r#"<outline text="T", xmlUrl="u"/>"#, "|T|u"),
+        ("<outline xmlUrl=https://a.example/1/>", "||https://a.example/1"),
+        (r#"<outline text="Cut" xmlUrl="https://a.exa"#, "|Cut|"),
         ("<OUTLINE TEXT = 'T' XMLURL=u>", "|T|u"),
-        (r#"<outline type="rss" text="T" url="u"/><outline text="Cut" xmlUrl="https://a.exa"#, "|T|u"),
+        (r#"<outline type="rss" text="T" url="u"/>"#, "|T|u"),
         (r#"<outline type="rss" text="No address"/>"#, "|No address|"),
     ] {
         assert_eq!(listed(body), [expected], "{body}");

@@ -31,6 +31,9 @@ fn stray_characters_are_read_as_meant() {
         ("Re\u{8}le\0a&#11;s&#0;e\u{9f}", "Release"),
         ("1 < 2 <3 and it's > 0", "1 < 2 <3 and it's > 0"),
         ("a <b it's", "a <b it's"),
+        ("a <!-- b", "a <!-- b"),
+        ("a <!-- b <!-- c --> d", "a <!-- b d"),
+        ("Using the <title> tag", "Using the <title> tag"),
     ] {
         let entry = item(&format!("<title>{title}</title><guid>after</guid>"));
         assert_eq!((&*entry.title, entry.guid.as_deref()), (expected, Some("after")));
@@ -49,6 +52,7 @@ fn line_endings_make_no_difference() {
 fn tags_left_open_or_closed_twice_lose_no_item() {
     for items in [
         "<item><title>One</title><item><title>Two</title>",
+        "<item><title>One</title></item></channel></rss><item><title>Two</title></item>",
         "<item><title>One</item></item><item><title>Two</title></p></item>",
         "<item><link href='/1'><enclosure url='/1.mp3'><title>One</title></item><ITEM><Title>Two</Title></ITEM>",
         "<item><description><p><title>No</title><![if IE]></description><title>One</title></item><hr><item><title>Two</title></item>",
@@ -60,11 +64,23 @@ fn tags_left_open_or_closed_twice_lose_no_item() {
 #[test]
 fn a_default_namespace_changes_nothing() {
     let prefixed = rss(TWO).replace('<', "<r:").replace("<r:/", "</r:");
-    assert_eq!(
-        titles(prefixed.replace("<r:rss", "<r:rss xmlns:r='http://backend.userland.com/rss2'")),
-        ["One", "Two"]
-    );
+    assert_eq!(titles(prefixed.replace("<r:rss", "<r:rss xmlns:r='http://news.example/ns'")), ["One", "Two"]);
     assert_eq!(titles(rss(TWO).replace("<rss", "<rss xmlns='http://news.example/ns'")), ["One", "Two"]);
+}
+
+#[test]
+fn a_templates_slips_in_json_lose_no_item() {
+    let items = r#"{"title": "a, ]", "id": "1", }, {"title": "x", "title": "it\'s"}, {"title": "c"},"#;
+    assert_eq!(titles(format!(r#"{{"version": "jsonfeed", "items": [{items}]}}"#)), ["a, ]", "it's", "c"]);
+}
+
+#[test]
+fn utf_8_outranks_latin_1_wherever_each_is_declared() {
+    for (declared, header) in [("ISO-8859-1", "utf-8"), ("UTF-8", "iso-8859-1")] {
+        let document =
+            format!("<?xml version='1.0' encoding='{declared}'?>{}", rss("<item><title>café</title></item>"));
+        assert_eq!(parse(document.as_bytes(), &address(), Some(header)).unwrap().entries[0].title, "café");
+    }
 }
 
 #[test]
@@ -123,6 +139,8 @@ fn only_a_feed_that_was_published_empty_is_empty() {
     for (document, error) in [
         (" \n", Error::Empty),
         ("<!DOCTYPE html><html><body><feed></feed>", Error::NotAFeed),
+        ("<!doctype html><div><feed></feed></div>", Error::NotAFeed),
+        (&rss("<x:item><x:title>One</x:title></x:item>"), Error::BlankEntries),
         ("Service unavailable", Error::NotAFeed),
         (r#"{"error": "slow down", "items": []}"#, Error::NotAFeed),
         ("<rdf:RDF><foaf:Person/></rdf:RDF>", Error::NotAFeed),
