@@ -3,6 +3,7 @@
 pub mod body;
 pub mod cards;
 pub mod counts;
+pub mod handover;
 mod identity;
 pub mod links;
 pub mod marks;

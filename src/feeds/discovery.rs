@@ -20,7 +20,7 @@ use crate::db::UserId;
 use crate::messages::Message;
 
 const DEADLINE: Duration = Duration::from_secs(50);
-const MOST_TRIES: usize = 8;
+const MOST_TRIES: usize = 12;
 /// Where site generators put a feed, for pages that declare none.
 const USUAL_PLACES: [&str; 6] = ["feed", "feed.xml", "index.xml", "rss.xml", "atom.xml", "rss"];
 
@@ -130,9 +130,16 @@ fn declared(page: &Document) -> Vec<FeedLink> {
     preview.map(|preview| preview.feeds).unwrap_or_default()
 }
 
-/// Under the page, which may be one author's corner of a site.
+/// Under the page, which may be one author's corner of a site, and then at the site's root.
 fn usual_places(page: &Url) -> Vec<Url> {
     let last = page.path().rsplit('/').next().unwrap_or_default();
     let folder = if last.is_empty() || last.contains('.') { String::new() } else { format!("{last}/") };
-    USUAL_PLACES.iter().filter_map(|place| page.join(&format!("./{folder}{place}")).ok()).collect()
+    let mut folders = Vec::from_iter(
+        [format!("./{folder}"), "/".to_owned()].iter().filter_map(|path| page.join(path).ok()),
+    );
+    folders.dedup();
+    folders
+        .iter()
+        .flat_map(|folder| USUAL_PLACES.iter().filter_map(|place| folder.join(place).ok()))
+        .collect()
 }

@@ -82,11 +82,10 @@ impl Feeds {
         let Address { url, fallback } = Address::parse(&outline.address)?;
         // Nothing is fetched to see which scheme works, and `feed://` dates from when it meant plain HTTP.
         let url = fallback.filter(|_| outline.address.starts_with("feed:")).unwrap_or(url);
-        if room <= 0 {
-            return match Subscription::at(tx, user, url.as_str()) {
-                Err(Error::NotFound) => Err(self.too_many().into()),
-                known => known.map(|_| Following::Already),
-            };
+        if subscriptions::covers(tx, user, &url)? {
+            return Ok(Following::Already);
+        } else if room <= 0 {
+            return Err(self.too_many().into());
         }
         // The list's title is this person's own: nobody else who follows the feed must see it.
         let title = if outline.title == outline.address {

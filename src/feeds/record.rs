@@ -11,6 +11,7 @@ use super::trouble::{Outlook, Trouble};
 use super::{Settings, schedule, subscriptions};
 use crate::clock::UnixTime;
 use crate::db::{FeedId, Transaction};
+use crate::messages::Message;
 use crate::{Result, params};
 
 pub struct Recorder<'a> {
@@ -47,12 +48,17 @@ impl Recorder<'_> {
             params![feed, parsed.title, parsed.site.as_ref().map(Url::as_str), digest],
         )?;
         self.success(feed, envelope, *pace, parsed.ttl.map_or(0, |ttl| ttl.as_secs() as i64))?;
+        if parsed.cut_off {
+            let warning = stored(&Message::new("feed-partly-read"));
+            self.tx.change("UPDATE feeds SET trouble = ?2 WHERE id = ?1", params![feed, warning])?;
+        }
         Ok(batch.store(self.tx, feed, self.now)?.added)
     }
 
     /// If the new address is another feed's, the followers go over to that one. The articles do not, or any feed
     /// could put its own among another's by redirecting to it.
     fn relocate(&self, feed: FeedId, url: &Url, edition: &Edition) -> Result<usize> {
+        subscriptions::remember_address(self.tx, feed)?;
         let sql = "SELECT id FROM feeds WHERE url = ?2 AND id <> ?1";
         let Some(other) = self.tx.optional(sql, params![feed, url.as_str()])? else {
             self.tx.change(
@@ -84,11 +90,15 @@ impl Recorder<'_> {
             Outlook::Postponed(until) => (Some(until), 0),
             Outlook::Gone => (None, 0),
         };
-        let message = serde_json::to_string(&trouble.message).expect("a message is plain data");
+
         self.tx.change(
             "UPDATE feeds SET due = ?2, held_until = ?3, checked = ?4, failures = ?5, trouble = ?6, lease = NULL
              WHERE id = ?1",
-            params![feed, due, held_until, self.now, failures, message],
+            params![feed, due, held_until, self.now, failures, stored(&trouble.message)],
         )
     }
+}
+
+fn stored(message: &Message) -> String {
+    serde_json::to_string(message).expect("a message is plain data")
 }

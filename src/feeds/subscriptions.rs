@@ -2,7 +2,7 @@
 
 use url::Url;
 
-use crate::articles::{cards, counts};
+use crate::articles::{cards, counts, handover};
 use crate::clock::UnixTime;
 use crate::db::{Connection, FeedId, Transaction, UserId, id_list};
 use crate::messages::Message;
@@ -145,13 +145,33 @@ pub(super) fn follow(tx: &Transaction, user: UserId, feed: FeedId, filing: &Fili
     Ok(Following::Now)
 }
 
-/// Following the new feed first lets its cards take their marks from their twins in the old one.
+/// Call it before the feed's address changes.
+pub(super) fn remember_address(tx: &Transaction, feed: FeedId) -> Result<()> {
+    let sql =
+        "UPDATE subscriptions SET former_url = (SELECT url FROM feeds WHERE id = ?1) WHERE feed_id = ?1";
+    tx.execute(sql, params![feed]).map(drop)
+}
+
+/// Whether the person follows the feed that is at `url`, or was.
+pub(super) fn covers(db: &Connection, user: UserId, url: &Url) -> Result<bool> {
+    db.one(
+"SELECT EXISTS (SELECT 1 FROM feeds JOIN subscriptions ON feed_id = id WHERE url = ?2 AND user_id = ?1)
+             OR EXISTS (SELECT 1 FROM subscriptions WHERE user_id = ?1 AND former_url = ?2)",
+params![user, url.as_str()])
+}
+
+/// Moves every follower of `old` to `new`, with their name for it, their folder and their cards.
 pub(super) fn hand_over(tx: &Transaction, old: FeedId, new: FeedId) -> Result<()> {
-    let sql = "SELECT user_id, title, folder FROM subscriptions WHERE feed_id = ?1";
-    tx.all::<(UserId, Filing)>(sql, params![old])?.into_iter().try_for_each(|(user, filing)| {
+    let sql = "DELETE FROM subscriptions WHERE feed_id = ?1 RETURNING user_id, title, folder, former_url";
+    for (user, filing, former) in tx.all::<(UserId, Filing, Option<String>)>(sql, params![old])? {
         follow(tx, user, new, &filing)?;
-        unfollow(tx, user, old)
-    })
+        tx.change(
+            "UPDATE subscriptions SET former_url = ?3 WHERE user_id = ?1 AND feed_id = ?2",
+            params![user, new, former],
+        )?;
+        handover::hand_over(tx, user, old, new)?;
+    }
+    Ok(())
 }
 
 /// A title or a folder's name, tidied.

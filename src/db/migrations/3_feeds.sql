@@ -39,8 +39,11 @@ CREATE TABLE subscriptions (
     title TEXT,
     -- Empty for none.
     folder TEXT NOT NULL DEFAULT '',
+    -- Where the feed was before it last moved, so that an old list does not add it again.
+    former_url TEXT,
     PRIMARY KEY (user_id, feed_id)
 ) WITHOUT ROWID;
+CREATE INDEX subscriptions_by_former_url ON subscriptions (user_id, former_url) WHERE former_url IS NOT NULL;
 CREATE INDEX subscriptions_by_feed ON subscriptions (feed_id);
 CREATE INDEX subscriptions_by_folder ON subscriptions (user_id, folder, feed_id);
 

@@ -28,6 +28,7 @@ feed-empty = The document is empty.
 feed-not-a-feed = The document is not an RSS, Atom or JSON feed.
 feed-not-opml = The file is not an OPML list of feeds.
 feed-cut-off = The feed breaks off before its first whole entry.
+feed-partly-read = The feed breaks off partway. The entries before that point were kept.
 feed-blank-entries = No entry of the feed has a title, a link or a body.
 feed-too-large = The document is larger than { $limit } MiB.
 feed-too-many-entries = The document has more than { $limit } entries.

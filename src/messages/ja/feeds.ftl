@@ -28,6 +28,7 @@ feed-empty = 内容が空です。
 feed-not-a-feed = RSS、Atom、JSON Feed のいずれでもありません。
 feed-not-opml = OPML 形式のフィード一覧ではありません。
 feed-cut-off = フィードが最初の記事の途中で切れています。
+feed-partly-read = フィードが途中で切れています。そこまでの記事は保存しました。
 feed-blank-entries = タイトル、リンク、本文のある記事が一つもありません。
 feed-too-large = 大きさが { $limit } MiB を超えています。
 feed-too-many-entries = 項目が { $limit } 件を超えています。

@@ -9,7 +9,7 @@ use crate::support::{Database, Site};
 
 on_both_databases!(
     only_a_permanent_redirect_to_a_feed_changes_the_address,
-    moving_onto_a_known_feed_brings_the_followers_with_their_marks_and_no_articles,
+    moving_onto_a_known_feed_keeps_each_followers_articles_and_marks_to_themselves,
     a_feed_cannot_pass_its_entries_off_as_anothers_by_redirecting,
     neither_a_redirect_nor_a_pages_link_earns_an_exception,
 );
@@ -36,10 +36,11 @@ async fn only_a_permanent_redirect_to_a_feed_changes_the_address(database: Datab
         scene.refresh(Scope::All).await;
         assert_eq!(scene.feeds().await[0]["url"], scene.site.url(expected), "{status} to {to}");
     }
+    assert_eq!(scene.import(scene.opml(["/1"])).await["known"], 1);
     assert_eq!(scene.alice.api.titles("").await, ["One"]);
 }
 
-async fn moving_onto_a_known_feed_brings_the_followers_with_their_marks_and_no_articles(database: Database) {
+async fn moving_onto_a_known_feed_keeps_each_followers_articles_and_marks_to_themselves(database: Database) {
     let scene = Scene::new(database).await;
     let bob = scene.world.person("bob").await;
     let old = scene.follow("/old", &["Shared", "Planted"]).await;
@@ -48,12 +49,19 @@ async fn moving_onto_a_known_feed_brings_the_followers_with_their_marks_and_no_a
     scene.alice.api.send_json("PATCH", &old, json!({"title": "Mine", "folder": "Rust"})).await.expect(200);
     scene.alice.api.send("POST", "/api/v1/sweeps", None, "").await.expect(200);
 
+    let shared = format!("/api/v1/articles/{}", scene.alice.api.articles("").await[0]["id"]);
+    scene.alice.api.send_json("PATCH", &shared, json!({"starred": true})).await.expect(200);
+
     redirect(&scene, "/old", 301, "/new");
     scene.refresh(Scope::All).await;
     let [feed] = scene.feeds().await.try_into().unwrap();
     assert_eq!([&feed["url"], &feed["title"], &feed["folder"]], [&*scene.site.url("/new"), "Mine", "Rust"]);
     assert_eq!(scene.alice.api.titles("unread=true").await, ["Fresh"]);
     assert_eq!(bob.api.titles("").await, ["Fresh", "Shared"]);
+    scene.world.app.prune().await.unwrap();
+    assert_eq!(scene.alice.api.titles("folder=Rust").await, ["Fresh", "Shared", "Planted"]);
+    assert_eq!(scene.alice.api.titles("view=starred").await, ["Shared"]);
+    assert_eq!(scene.import(scene.opml(["/old"])).await["known"], 1);
 }
 
 async fn a_feed_cannot_pass_its_entries_off_as_anothers_by_redirecting(database: Database) {

@@ -129,6 +129,7 @@ async fn a_document_that_cannot_be_read_leaves_the_validators_as_they_were(datab
     let whole = rss(&["Three", "Two", "One"]);
     scene.serve("/feed", whole[..whole.find("Two").unwrap()].to_owned(), "\"next\"");
     assert_eq!(scene.refresh(Scope::All).await.new_articles, 1);
+    assert!(scene.feeds().await[0]["error"].as_str().unwrap().contains("breaks off partway"));
     scene.serve("/feed", whole, "\"next\"");
     assert_eq!(scene.refresh(Scope::All).await.new_articles, 1);
     assert_eq!(scene.alice.api.titles("").await.len(), 3);

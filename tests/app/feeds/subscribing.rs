@@ -71,6 +71,11 @@ async fn a_site_that_declares_no_feed_is_tried_at_the_usual_places(database: Dat
     scene.publish("/me/index.xml", &["Post"]);
     let added = add(&scene, json!({"url": scene.site.url("/me")})).await.expect(201).json();
     assert_eq!(added["url"], scene.site.url("/me/index.xml"));
+
+    scene.site.put("/blog/post", "text/html", "<html><body>Hello");
+    scene.publish("/rss", &["Post"]);
+    let added = add(&scene, json!({"url": scene.site.url("/blog/post")})).await.expect(201).json();
+    assert_eq!(added["url"], scene.site.url("/rss"));
 }
 
 async fn what_cannot_be_followed_is_refused_with_its_cause_and_leaves_nothing(database: Database) {
