@@ -2,6 +2,7 @@
 
 use std::fs::File;
 use std::io::Read;
+use std::os::unix::fs::OpenOptionsExt;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
@@ -52,7 +53,10 @@ pub async fn restore(base: &Base, file: &Path, existing: Existing) -> Result<()>
     }
     let scratch = TempDir::with_prefix_in(".restore-", &base.data)?;
     let copy = scratch.path().join("copy.db");
-    std::io::copy(&mut File::open(file)?, &mut File::create(&copy)?)?;
+    std::io::copy(
+        &mut File::open(file)?,
+        &mut File::options().write(true).create_new(true).mode(0o600).open(&copy)?,
+    )?;
     let restore = async {
         let backup = Db::sqlite(&copy).await?;
         base.db

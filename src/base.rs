@@ -1,7 +1,7 @@
 //! What every feature stands on: the data folder, the database, the clock and the signing key.
 
-use std::fs::DirBuilder;
-use std::os::unix::fs::DirBuilderExt;
+use std::fs::{DirBuilder, Permissions};
+use std::os::unix::fs::{DirBuilderExt, PermissionsExt};
 use std::path::PathBuf;
 
 use anyhow::Context;
@@ -54,6 +54,10 @@ impl Base {
             .mode(0o700)
             .create(&data)
             .with_context(|| format!("cannot make the data folder {}: check --data", data.display()))?;
+        // A folder made for us, by hand or as a volume. One that holds other things is not ours to close.
+        if data.read_dir()?.next().is_none() {
+            std::fs::set_permissions(&data, Permissions::from_mode(0o700)).ok();
+        }
         let db = match &settings.database_url {
             Some(url) => Db::postgres(url).await?,
             None => Db::sqlite(&data.join("kawaraban.db")).await?,

@@ -1,8 +1,10 @@
 //! `serve`.
 
 use std::process::ExitCode;
+use std::time::Duration;
 
 use tokio::net::TcpListener;
+use tokio::time::timeout;
 
 use super::{Outcome, print};
 use crate::app::{App, Settings};
@@ -41,7 +43,8 @@ pub(super) async fn until(stop: impl Future<Output = ()>, app: App, listener: Tc
         jobs.spawn(http_server::serve(listener, web::metrics_router(app.clone()), std::future::pending()));
     }
     http_server::serve(listener, web::router(app.clone()), stop).await;
-    jobs.shutdown().await;
+    // A job that waits on a stalled database cannot be stopped, and need not be: each is safe to cut short.
+    timeout(Duration::from_secs(5), jobs.shutdown()).await.ok();
     app.accounts.close().await?;
     Ok(ExitCode::SUCCESS)
 }

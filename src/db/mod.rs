@@ -16,6 +16,7 @@ pub mod terms;
 
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
 
 use anyhow::Context;
 use tokio::sync::Semaphore;
@@ -28,6 +29,9 @@ pub use self::row::{Column, FromRow, Row};
 use crate::Result;
 
 const READERS: usize = 4;
+/// How long one statement may wait for PostgreSQL. A writer may be queueing behind a migration or a restore.
+const READER_PATIENCE: Duration = Duration::from_secs(30);
+const WRITER_PATIENCE: Duration = Duration::from_secs(600);
 
 #[derive(Clone)]
 pub struct Db(Arc<Pools>);
@@ -45,6 +49,7 @@ enum Location {
 
 struct Pool {
     turns: Semaphore,
+    patience: Duration,
     idle: Mutex<Vec<Connection>>,
 }
 
@@ -81,7 +86,7 @@ impl Db {
             if tx.dialect() == Dialect::Postgres {
                 tx.script("SET LOCAL idle_in_transaction_session_timeout = 0")?;
             }
-            work(&source.connect()?, tx)
+            work(&source.connect(READER_PATIENCE)?, tx)
         })
         .await
     }
@@ -94,8 +99,12 @@ impl Db {
     }
 
     async fn open(location: Location) -> Result<Self> {
-        let pool = |size| Pool { turns: Semaphore::new(size), idle: Mutex::default() };
-        let db = Self(Arc::new(Pools { location, readers: pool(READERS), writer: pool(1) }));
+        let pool = |size, patience| Pool { turns: Semaphore::new(size), patience, idle: Mutex::default() };
+        let db = Self(Arc::new(Pools {
+            location,
+            readers: pool(READERS, READER_PATIENCE),
+            writer: pool(1, WRITER_PATIENCE),
+        }));
         migrations::apply(&db).await?;
         Ok(db)
     }
@@ -105,17 +114,17 @@ impl Db {
         let idle = || pool.idle.lock().unwrap_or_else(PoisonError::into_inner);
         block_in_place(|| {
             let reusable = idle().pop().filter(Connection::is_usable);
-            let connection = reusable.map_or_else(|| self.connect(), Ok)?;
+            let connection = reusable.map_or_else(|| self.connect(pool.patience), Ok)?;
             let outcome = work(&connection);
             idle().push(connection);
             outcome
         })
     }
 
-    fn connect(&self) -> Result<Connection> {
+    fn connect(&self, patience: Duration) -> Result<Connection> {
         Ok(match &self.0.location {
             Location::Sqlite(file) => Connection::Sqlite(sqlite::connect(file)?),
-            Location::Postgres(config) => Connection::Postgres(postgres::Client::connect(config)?),
+            Location::Postgres(config) => Connection::Postgres(postgres::Client::connect(config, patience)?),
         })
     }
 }

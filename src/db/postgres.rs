@@ -1,8 +1,8 @@
 //! Speaking to PostgreSQL from a thread that may block.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::anyhow;
 use tokio::runtime::Handle;
@@ -19,49 +19,60 @@ use crate::{Error, Result};
 const SESSION: &str = "SET idle_in_transaction_session_timeout = '60s'; SET jit = off; \
                        SET random_page_cost = 1.1; SET client_min_messages = warning";
 
+const CONNECTING: Duration = Duration::from_secs(10);
+
 pub struct Client {
     client: tokio_postgres::Client,
     statements: RefCell<HashMap<String, Statement>>,
+    patience: Duration,
+    has_stalled: Cell<bool>,
 }
 
 impl Client {
     /// Uses TLS, checked against the system's roots, if the URL says `sslmode=require`.
-    pub(super) fn connect(config: &Config) -> Result<Self> {
+    pub(super) fn connect(config: &Config, patience: Duration) -> Result<Self> {
         let mut config = config.clone();
-        config.connect_timeout(Duration::from_secs(5)).tcp_user_timeout(Duration::from_secs(30));
+        config.tcp_user_timeout(Duration::from_secs(30));
         let client = if config.get_ssl_mode() == SslMode::Require {
             let (tls, _) = MakeRustlsConnect::with_native_certs().map_err(|errors| {
                 Error::Database(anyhow!("cannot load the system's TLS roots: {errors:?}"))
             })?;
-            drive(wait(config.connect(tls))?)
+            drive(wait(CONNECTING, config.connect(tls))?)
         } else {
-            drive(wait(config.connect(NoTls))?)
+            drive(wait(CONNECTING, config.connect(NoTls))?)
         };
-        wait(client.batch_execute(SESSION))?;
-        Ok(Self { client, statements: RefCell::default() })
+        wait(CONNECTING, client.batch_execute(SESSION))?;
+        Ok(Self { client, statements: RefCell::default(), patience, has_stalled: Cell::new(false) })
     }
 
     pub(super) fn is_open(&self) -> bool {
-        !self.client.is_closed()
+        !self.client.is_closed() && !self.has_stalled.get()
     }
 
     pub(super) fn query(&self, sql: &str, parameters: &[&dyn Parameter]) -> Result<Vec<Row>> {
-        wait(self.client.query(&self.prepare(sql)?, &for_postgres(parameters)))
+        self.ask(self.client.query(&self.prepare(sql)?, &for_postgres(parameters)))
     }
 
     pub(super) fn execute(&self, sql: &str, parameters: &[&dyn Parameter]) -> Result<usize> {
-        Ok(wait(self.client.execute(&self.prepare(sql)?, &for_postgres(parameters)))? as usize)
+        Ok(self.ask(self.client.execute(&self.prepare(sql)?, &for_postgres(parameters)))? as usize)
     }
 
     pub(super) fn script(&self, sql: &str) -> Result<()> {
-        wait(self.client.batch_execute(sql))
+        self.ask(self.client.batch_execute(sql))
+    }
+
+    /// After a time-out nobody knows what the server has done, so the connection is not used again.
+    fn ask<T>(&self, request: impl Future<Output = Result<T, tokio_postgres::Error>>) -> Result<T> {
+        let patience = if self.has_stalled.get() { Duration::ZERO } else { self.patience };
+        let start = Instant::now();
+        wait(patience, request).inspect_err(|_| self.has_stalled.set(start.elapsed() >= patience))
     }
 
     fn prepare(&self, sql: &str) -> Result<Statement> {
         if let Some(statement) = self.statements.borrow().get(sql) {
             return Ok(statement.clone());
         }
-        let statement = wait(self.client.prepare(&translate(sql)))?;
+        let statement = self.ask(self.client.prepare(&translate(sql)))?;
         self.statements.borrow_mut().insert(sql.to_owned(), statement.clone());
         Ok(statement)
     }
@@ -83,8 +94,9 @@ where
     client
 }
 
-fn wait<T>(request: impl Future<Output = Result<T, tokio_postgres::Error>>) -> Result<T> {
-    Ok(Handle::current().block_on(request)?)
+fn wait<T>(patience: Duration, request: impl Future<Output = Result<T, tokio_postgres::Error>>) -> Result<T> {
+    let answer = Handle::current().block_on(tokio::time::timeout(patience, request));
+    Ok(answer.map_err(|_| Error::Database(anyhow!("PostgreSQL gave no answer in {patience:?}")))??)
 }
 
 fn for_postgres<'a>(parameters: &[&'a dyn Parameter]) -> Vec<&'a (dyn ToSql + Sync)> {
