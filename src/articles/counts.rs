@@ -10,8 +10,8 @@ use crate::{Result, params};
 
 /// True for the one row `c`, among twins, that a folder's view shows.
 pub const FIRST_IN_FOLDER: &str = "(c.twins IS NULL OR NOT EXISTS (
-    SELECT 1 FROM cards twin CROSS JOIN subscriptions theirs CROSS JOIN subscriptions ours
-    WHERE twin.user_id = c.user_id AND twin.twins = c.twins
+    SELECT 1 FROM cards twin INDEXED BY cards_by_twins CROSS JOIN subscriptions theirs CROSS JOIN subscriptions ours
+    WHERE twin.user_id = c.user_id AND twin.twins = c.twins AND NOT twin.muted
       AND (twin.arrived, twin.article_id) < (c.arrived, c.article_id)
       AND theirs.user_id = c.user_id AND theirs.feed_id = twin.feed_id
       AND ours.user_id = c.user_id AND ours.feed_id = c.feed_id AND ours.folder = theirs.folder))";

@@ -33,10 +33,11 @@ impl Keys {
         // A site that moves to https has not republished its articles.
         let link = entry.url.as_ref().map(|url| &url[Position::BeforeHost..]);
         let title = if entry.title.is_empty() { &entry.content } else { &entry.title };
-        let guid = match (&entry.guid, entry.published) {
+        let date = entry.published.map(|date| date.to_string());
+        let guid = match (&entry.guid, link) {
             (Some(guid), _) => digest(&[guid]),
-            (None, Some(date)) => digest(&[link.unwrap_or_default(), title, &date.to_string()]),
-            (None, None) => digest(&[link.unwrap_or_default(), title, &content.to_string()]),
+            (None, Some(link)) => digest(&[link, &date.unwrap_or_default()]),
+            (None, None) => digest(&["", title, &date.unwrap_or_else(|| content.to_string())]),
         };
         Self { guid, link: link.map(|link| digest(&[link])), title: digest(&[title]), content }
     }
@@ -46,40 +47,35 @@ impl Keys {
         (self.guid, self.link, self.title)
     }
 
-    fn guid_and_link(&self) -> Option<Evidence> {
-        Some((self.guid, self.link, 0))
+    fn guid_and_link(&self) -> Evidence {
+        (self.guid, self.link, 0)
     }
 
-    fn guid_and_title(&self) -> Option<Evidence> {
-        Some((self.guid, None, self.title))
+    fn guid_and_title(&self) -> Evidence {
+        (self.guid, None, self.title)
     }
 
     fn link_and_title(&self) -> Evidence {
         (0, self.link.or(Some(self.content)), self.title)
     }
-
-    fn link_alone(&self) -> Option<Evidence> {
-        self.link.map(|link| (0, Some(link), 0))
-    }
 }
 
 /// For each of `entries`, its place in `known`, or `None` if it is new. No place is given twice.
-pub fn recognize(entries: &[(&Entry, Keys)], known: &[Keys]) -> Vec<Option<usize>> {
+pub fn recognize(entries: &[Keys], known: &[Keys]) -> Vec<Option<usize>> {
     let exact: HashMap<_, _> =
         known.iter().enumerate().map(|(place, keys)| (keys.exactly(), place)).collect();
-    let found: Vec<_> = entries.iter().map(|(_, keys)| exact.get(&keys.exactly()).copied()).collect();
+    let found: Vec<_> = entries.iter().map(|keys| exact.get(&keys.exactly()).copied()).collect();
     let mut pairing = Pairing { entries, known, taken: found.iter().flatten().copied().collect(), found };
     if pairing.found.contains(&None) {
-        pairing.pair_the_only_ones_with(Keys::guid_and_link, |_| true);
-        pairing.pair_the_only_ones_with(Keys::guid_and_title, |_| true);
+        pairing.pair_the_only_ones_with(Keys::guid_and_link);
+        pairing.pair_the_only_ones_with(Keys::guid_and_title);
         pairing.pair_renumbered();
-        pairing.pair_the_only_ones_with(Keys::link_alone, |entry| entry.guid.is_none());
     }
     pairing.found
 }
 
 struct Pairing<'a> {
-    entries: &'a [(&'a Entry, Keys)],
+    entries: &'a [Keys],
     known: &'a [Keys],
     found: Vec<Option<usize>>,
     taken: HashSet<usize>,
@@ -87,16 +83,11 @@ struct Pairing<'a> {
 
 impl Pairing<'_> {
     /// An edit. Evidence that several entries or several articles share proves nothing.
-    fn pair_the_only_ones_with(
-        &mut self,
-        evidence: fn(&Keys) -> Option<Evidence>,
-        applies: fn(&Entry) -> bool,
-    ) {
-        let known = sole_holders(self.known.iter().map(evidence));
-        for (shared, entry) in sole_holders(self.entries.iter().map(|(_, keys)| evidence(keys))) {
+    fn pair_the_only_ones_with(&mut self, evidence: fn(&Keys) -> Evidence) {
+        let known = sole_holders(self.known, evidence);
+        for (shared, entry) in sole_holders(self.entries, evidence) {
             if let (Some(entry), Some(&Some(place))) = (entry, known.get(&shared))
                 && self.found[entry].is_none()
-                && applies(self.entries[entry].0)
                 && self.taken.insert(place)
             {
                 self.found[entry] = Some(place);
@@ -106,7 +97,7 @@ impl Pairing<'_> {
 
     /// A new GUID for the same link and title, the old one having left the document.
     fn pair_renumbered(&mut self) {
-        let listed: HashSet<_> = self.entries.iter().map(|(_, keys)| keys.guid).collect();
+        let listed: HashSet<_> = self.entries.iter().map(|keys| keys.guid).collect();
         // If another with this link and title kept its GUID, the GUIDs are stable and a new one is news.
         let stable: HashSet<_> = self.taken.iter().map(|&place| self.known[place].link_and_title()).collect();
         let mut departed: HashMap<_, Vec<_>> = HashMap::new();
@@ -115,8 +106,7 @@ impl Pairing<'_> {
                 departed.entry(keys.link_and_title()).or_default().push(place);
             }
         }
-        for (found, (_, keys)) in self.found.iter_mut().zip(self.entries).filter(|(found, _)| found.is_none())
-        {
+        for (found, keys) in self.found.iter_mut().zip(self.entries).filter(|(found, _)| found.is_none()) {
             *found = departed.get_mut(&keys.link_and_title()).and_then(Vec::pop);
             self.taken.extend(*found);
         }
@@ -124,12 +114,10 @@ impl Pairing<'_> {
 }
 
 /// Each piece of evidence with the one place that has it, or `None` if several do.
-fn sole_holders(all: impl Iterator<Item = Option<Evidence>>) -> HashMap<Evidence, Option<usize>> {
+fn sole_holders(all: &[Keys], evidence: fn(&Keys) -> Evidence) -> HashMap<Evidence, Option<usize>> {
     let mut holders = HashMap::new();
-    for (place, evidence) in all.enumerate() {
-        if let Some(evidence) = evidence {
-            holders.entry(evidence).and_modify(|holder| *holder = None).or_insert(Some(place));
-        }
+    for (place, keys) in all.iter().enumerate() {
+        holders.entry(evidence(keys)).and_modify(|holder| *holder = None).or_insert(Some(place));
     }
     holders
 }

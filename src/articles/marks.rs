@@ -1,5 +1,6 @@
 //! Read marks and stars. A mark on a card is a mark on all its twins.
 
+use super::twins::with_twins;
 use super::{cards, counts};
 use crate::db::{ArticleId, FeedId, Transaction, UserId, id_list};
 use crate::{Result, params};
@@ -53,12 +54,9 @@ fn update(
     sweep: Option<i64>,
 ) -> Result<()> {
     let sql = format!(
-        "UPDATE cards SET {change} WHERE user_id = ?1 AND article_id IN (
-             SELECT value FROM json_each(?2)
-             UNION SELECT twin.article_id FROM json_each(?2) AS given CROSS JOIN cards c CROSS JOIN cards twin
-             WHERE c.user_id = ?1 AND c.article_id = given.value AND twin.user_id = ?1 AND twin.twins = c.twins)
+        "UPDATE cards SET {change} WHERE user_id = ?1 AND article_id IN (SELECT value FROM json_each(?2))
          RETURNING feed_id"
     );
-    let feeds: Vec<FeedId> = tx.all(&sql, params![user, id_list(articles), sweep])?;
+    let feeds: Vec<FeedId> = tx.all(&sql, params![user, id_list(with_twins(tx, user, articles)?), sweep])?;
     counts::recount(tx, user, feeds)
 }

@@ -13,5 +13,6 @@ pub mod sanitize;
 pub mod search;
 mod store;
 pub mod text;
+pub mod twins;
 
 pub use self::store::{Batch, KnownContents, Stored};

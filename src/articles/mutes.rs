@@ -4,9 +4,9 @@ use std::ops::ControlFlow;
 
 use url::Url;
 
-use super::counts;
+use super::cards;
 use super::text::{fold, occurrences};
-use crate::db::{ArticleId, Connection, FeedId, FromRow, Row, Transaction, UserId, id_list};
+use crate::db::{ArticleId, Connection, FromRow, Row, Transaction, UserId, id_list};
 use crate::messages::Message;
 use crate::{Result, params};
 
@@ -48,28 +48,19 @@ pub fn remove(tx: &Transaction, user: UserId, mute: &Mute) -> Result<()> {
     apply_to_all(tx, user)
 }
 
-/// For cards just dealt. The caller counts again.
+/// For cards just dealt or edited. The caller elects among twins and counts again.
 pub(super) fn apply_to(tx: &Transaction, user: UserId, articles: &[ArticleId]) -> Result<()> {
     let mutes = list(tx, user)?;
-    if mutes.is_empty() { Ok(()) } else { judge(tx, user, &mutes, articles) }
-}
-
-pub(super) fn apply_after_edit(tx: &Transaction, feed: FeedId, article: ArticleId) -> Result<()> {
-    let sql = "SELECT user_id FROM cards c WHERE article_id = ?1 AND EXISTS (SELECT 1 FROM mutes WHERE user_id = c.user_id)";
-    for user in tx.all(sql, params![article])? {
-        apply_to(tx, user, &[article])?;
-        counts::recount(tx, user, [feed])?;
-    }
-    Ok(())
+    if mutes.is_empty() { Ok(()) } else { judge(tx, user, &mutes, articles).map(drop) }
 }
 
 fn apply_to_all(tx: &Transaction, user: UserId) -> Result<()> {
     let articles = tx.all("SELECT article_id FROM cards WHERE user_id = ?1", params![user])?;
-    judge(tx, user, &list(tx, user)?, &articles)?;
-    counts::recount_all(tx, user)
+    cards::settle(tx, user, judge(tx, user, &list(tx, user)?, &articles)?)
 }
 
-fn judge(tx: &Transaction, user: UserId, mutes: &[Mute], articles: &[ArticleId]) -> Result<()> {
+/// Returns the sets of twins of the cards that changed.
+fn judge(tx: &Transaction, user: UserId, mutes: &[Mute], articles: &[ArticleId]) -> Result<Vec<Option<i64>>> {
     let mut flipped = Vec::new();
     let sql =
         "SELECT a.id, c.muted, a.title, a.summary, a.url FROM cards c JOIN articles a ON a.id = c.article_id
@@ -83,8 +74,9 @@ fn judge(tx: &Transaction, user: UserId, mutes: &[Mute], articles: &[ArticleId])
         }
         Ok(ControlFlow::Continue(()))
     })?;
-    let flip = "UPDATE cards SET muted = NOT muted WHERE user_id = ?1 AND article_id IN (SELECT value FROM json_each(?2))";
-    tx.execute(flip, params![user, id_list(flipped)]).map(drop)
+    let flip = "UPDATE cards SET muted = NOT muted
+                WHERE user_id = ?1 AND article_id IN (SELECT value FROM json_each(?2)) RETURNING twins";
+    tx.all(flip, params![user, id_list(flipped)])
 }
 
 impl Mute {

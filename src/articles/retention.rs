@@ -1,6 +1,5 @@
 //! Letting old articles go.
 
-use std::collections::BTreeMap;
 use std::time::Duration;
 
 use super::cards;
@@ -43,16 +42,12 @@ pub async fn prune(db: &Db, settings: &Settings, now: UnixTime) -> Result<usize>
 fn remove(tx: &Transaction, articles: &[ArticleId], cutoff: UnixTime) -> Result<usize> {
     let articles = id_list(articles);
     let taken: Vec<(UserId, Option<i64>)> = tx.all(
-        "DELETE FROM cards WHERE article_id IN (SELECT value FROM json_each(?1)) AND NOT starred
+        "DELETE FROM cards INDEXED BY cards_by_article WHERE article_id IN (SELECT value FROM json_each(?1)) AND NOT starred
            AND (NOT subscribed OR (SELECT stored FROM articles WHERE id = article_id) <= ?2)
          RETURNING user_id, twins",
         params![articles, cutoff],
     )?;
-    let mut holders: BTreeMap<_, Vec<_>> = BTreeMap::new();
-    for (user, twins) in taken {
-        holders.entry(user).or_default().push(twins);
-    }
-    holders.into_iter().try_for_each(|(user, twins)| cards::settle(tx, user, twins))?;
+    cards::by_holder(taken).into_iter().try_for_each(|(user, sets)| cards::settle(tx, user, sets))?;
     // What went early for want of subscribers is news again to whoever subscribes next.
     const UNWANTED: &str =
         "id IN (SELECT value FROM json_each(?1)) AND NOT EXISTS (SELECT 1 FROM cards WHERE article_id = id)";

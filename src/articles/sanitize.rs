@@ -1,9 +1,12 @@
 //! Making a feed's HTML safe and private to show.
 
 use std::borrow::Cow;
+use std::cell::Cell;
+use std::rc::Rc;
 
+use feed_parser::plain_text;
 use lol_html::html_content::{ContentType, Element};
-use lol_html::{RewriteStrSettings, element, rewrite_str};
+use lol_html::{RewriteStrSettings, element, end_tag, rewrite_str};
 use url::Url;
 
 use super::body::Body;
@@ -19,10 +22,14 @@ const PIXEL_ADDRESSES: [&str; 6] = [
     "//rss.rssad.jp/rss/artimg/",
 ];
 
+/// Building an HTML tree costs, for each element, as much as there are unclosed ones before it. This bounds the sum,
+/// at a hundred times that of a long article.
+const MOST_TANGLE: usize = 500_000;
+
 /// Keeps text, structure, links and images. Each image's address is replaced by what `image_address`
 /// makes of it, so that the reader's browser contacts no one else.
 pub fn sanitize(body: Body, image_address: impl Fn(&Url) -> String + Send + Sync + 'static) -> String {
-    let html = simplify_media(&body.html).unwrap_or(body.html);
+    let html = simplify(&body.html).unwrap_or_else(|| ammonia::clean_text(&plain_text(&body.html)));
     ammonia::Builder::default()
         .rm_tags(["map", "area", "nav", "header", "footer", "article", "aside"])
         .set_tag_attribute_value("img", "loading", "lazy")
@@ -46,9 +53,22 @@ fn is_web(url: &Url) -> bool {
     matches!(url.scheme(), "http" | "https")
 }
 
-/// The steps that need a whole element in view. Safety does not rest on them.
-fn simplify_media(html: &str) -> Option<String> {
+/// The steps that need a whole element in view. `None` if the markup is too tangled to be shown as markup.
+fn simplify(html: &str) -> Option<String> {
+    let (unclosed, mut tangle) = (Rc::new(Cell::new(0)), 0);
     let settings = RewriteStrSettings::new()
+        .append_element_content_handler(element!("*", move |element| {
+            tangle += unclosed.get();
+            if element.can_have_content() {
+                unclosed.update(|count| count + 1);
+                let (name, unclosed) = (element.tag_name(), unclosed.clone());
+                element.on_end_tag(end_tag!(move |end| {
+                    unclosed.update(|count| count - usize::from(end.name() == name));
+                    Ok(())
+                }))?;
+            }
+            if tangle > MOST_TANGLE { Err("too tangled".into()) } else { Ok(()) }
+        }))
         .append_element_content_handler(element!("img", |image| {
             if is_tracking_pixel(image) {
                 image.remove();

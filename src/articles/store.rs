@@ -1,5 +1,6 @@
 //! Storing the entries of one fetched document.
 
+use std::borrow::Cow;
 use std::collections::HashSet;
 use std::sync::OnceLock;
 
@@ -7,7 +8,7 @@ use feed_parser::{Entry, plain_text};
 use url::Url;
 
 use super::identity::{Keys, recognize};
-use super::{body, cards, links, mutes, search, text};
+use super::{body, cards, links, search, text};
 use crate::clock::UnixTime;
 use crate::db::{ArticleId, Connection, FeedId, Transaction, id_list, terms};
 use crate::{Result, from_row, params};
@@ -83,22 +84,28 @@ impl Batch {
              FROM sightings WHERE feed_id = ?1 ORDER BY article_id",
             params![feed],
         )?;
-        let entries: Vec<_> = self.0.iter().map(|item| (&item.entry, item.keys)).collect();
+        let entries: Vec<_> = self.0.iter().map(|item| item.keys).collect();
         let places = recognize(&entries, &sightings.iter().map(|seen| seen.keys).collect::<Vec<_>>());
 
-        let (mut added, mut edited) = (Vec::new(), Vec::new());
+        let (mut added, mut edited, mut moved, mut relisted) =
+            (Vec::new(), Vec::new(), Vec::new(), Vec::new());
         // Feeds list the newest first. Backwards, ids keep that order among entries of one date.
         for (item, place) in self.0.iter().zip(&places).rev() {
-            match place.map(|place| &sightings[place]) {
-                None => added.push((item.insert(tx, feed, now)?, item)),
-                Some(seen) if seen.keys == item.keys && seen.unlisted.is_none() => {}
-                Some(seen) => edited.extend(item.update(tx, feed, seen)?.then_some((seen.article, item))),
+            let Some(seen) = place.map(|place| &sightings[place]) else {
+                added.push((item.insert(tx, feed, now)?, item));
+                continue;
+            };
+            relisted.extend(seen.unlisted.map(|_| seen.article));
+            if (seen.keys != item.keys || seen.unlisted.is_some()) && item.update(tx, feed, seen)? {
+                edited.push((seen.article, item));
+                moved.extend((seen.keys.link != item.keys.link).then_some(seen.article));
             }
         }
         note_departures(tx, feed, &sightings, &places, now)?;
-        if let Some((first, _)) = added.first() {
-            cards::deal_to_subscribers(tx, feed, *first)?;
-        }
+        let ids =
+            |items: &[(ArticleId, &Item)]| items.iter().map(|(article, _)| *article).collect::<Vec<_>>();
+        cards::follow_edits(tx, feed, &ids(&edited), &moved)?;
+        cards::deal_to_subscribers(tx, feed, &[ids(&added), unstarred(tx, relisted)?].concat())?;
         // Last and together: FTS5 writes out a segment whenever another statement comes between.
         for (article, item) in edited.iter().chain(&added) {
             terms::add(tx, *article, &item.prepared().terms)?;
@@ -111,9 +118,17 @@ impl Item {
     fn prepared(&self) -> &Prepared {
         self.prepared.get_or_init(|| {
             let Entry { title, summary, content, author, url, .. } = &self.entry;
-            let body = plain_text(content);
+            let (mut html, mut body) = (Cow::from(content), plain_text(content));
             let own_summary = summary.as_deref().map(plain_text).filter(|summary| !summary.is_empty());
-            let summary = text::shorten(own_summary.as_deref().unwrap_or(&body), SUMMARY_WIDTH);
+            let short = text::shorten(own_summary.as_deref().unwrap_or(&body), SUMMARY_WIDTH);
+            // A summary that a card cuts, and that is no excerpt, opens the body so that none of it is lost.
+            if let Some((summary, whole)) = summary.as_ref().zip(own_summary)
+                && whole != short
+                && !body.contains(short.trim_end_matches('…'))
+            {
+                (html, body) = (format!("<div>{summary}</div>{content}").into(), format!("{whole} {body}"));
+            }
+            let summary = short;
             let title = match (title.as_str(), summary.as_str()) {
                 ("", "") => text::shorten(url.as_ref().map_or("…", Url::as_str), STAND_IN_TITLE_WIDTH),
                 ("", summary) => text::shorten(summary, STAND_IN_TITLE_WIDTH),
@@ -121,7 +136,7 @@ impl Item {
             };
             let terms = search::terms([&title, &summary, &body]);
             let author = author.as_deref().map(|author| text::shorten(author, AUTHOR_WIDTH));
-            Prepared { title, summary, author, terms, html: body::compress(content) }
+            Prepared { title, summary, author, terms, html: body::compress(&html) }
         })
     }
 
@@ -158,10 +173,6 @@ impl Item {
         }
         self.save_body(tx, seen.article)?;
         terms::remove(tx, seen.article)?;
-        if seen.keys.link != self.keys.link {
-            cards::part_from_twins(tx, seen.article)?;
-        }
-        mutes::apply_after_edit(tx, feed, seen.article)?;
         Ok(true)
     }
 
@@ -195,6 +206,16 @@ fn note_departures(
         params![feed, now, id_list(departed.map(|(_, seen)| seen.article))],
     )
     .map(drop)
+}
+
+/// Of articles listed again, those to offer to people who subscribed meanwhile. One that a star is keeping
+/// may have been pruned for the others, and must not come back to them.
+fn unstarred(tx: &Transaction, articles: Vec<ArticleId>) -> Result<Vec<ArticleId>> {
+    if articles.is_empty() {
+        return Ok(articles);
+    }
+    let sql = "SELECT value FROM json_each(?1) WHERE NOT EXISTS (SELECT 1 FROM cards WHERE article_id = value AND starred)";
+    tx.all(sql, params![id_list(articles)])
 }
 
 fn address(url: &Option<Url>) -> Option<&str> {

@@ -7,6 +7,7 @@ use std::str::FromStr;
 
 use super::{Card, Selection, View, cards};
 use crate::articles::search::Search;
+use crate::articles::twins::with_twins;
 use crate::db::{ArticleId, Connection, Query, id_list, terms};
 use crate::messages::Message;
 use crate::{Result, from_row};
@@ -48,12 +49,12 @@ pub(super) fn places(
     wanted: usize,
 ) -> Result<Vec<Cursor>> {
     let Some(search) = &selection.search else { return walk(db, selection, &Candidates::All, after, wanted) };
-    let candidates = Candidates::of(db, search)?;
+    let candidates = Candidates::of(db, selection, search)?;
     let (mut found, mut stride) = (Vec::new(), wanted);
     loop {
         let batch = walk(db, selection, &candidates, after, stride)?;
         for place in &batch {
-            if found.len() < wanted && search.confirms(db, place.article)? {
+            if found.len() < wanted && confirms(db, selection, search, place.article)? {
                 found.push(*place);
             }
         }
@@ -64,6 +65,15 @@ pub(super) fn places(
     }
 }
 
+/// A card matches by the text of any of its twins: the one that leads may be a bare link.
+fn confirms(db: &Connection, selection: &Selection, search: &Search, card: ArticleId) -> Result<bool> {
+    if search.confirms(db, card)? {
+        return Ok(true);
+    }
+    let mut others = with_twins(db, selection.user, &[card])?.into_iter().filter(|twin| *twin != card);
+    others.try_fold(false, |found, twin| Ok(found || search.confirms(db, twin)?))
+}
+
 enum Candidates<'a> {
     All,
     Few(String),
@@ -71,7 +81,7 @@ enum Candidates<'a> {
 }
 
 impl<'a> Candidates<'a> {
-    fn of(db: &Connection, search: &'a Search) -> Result<Self> {
+    fn of(db: &Connection, selection: &Selection, search: &'a Search) -> Result<Self> {
         if search.terms().is_empty() {
             return Ok(Self::All);
         }
@@ -79,7 +89,11 @@ impl<'a> Candidates<'a> {
         let holding = terms::select_holding(db, &mut query, search.terms());
         let found: Vec<ArticleId> =
             db.all(&format!("{holding} LIMIT {FEW_CANDIDATES}"), &query.parameters())?;
-        Ok(if found.len() < FEW_CANDIDATES { Self::Few(id_list(found)) } else { Self::Many(search) })
+        Ok(if found.len() < FEW_CANDIDATES {
+            Self::Few(id_list(with_twins(db, selection.user, &found)?))
+        } else {
+            Self::Many(search)
+        })
     }
 }
 
@@ -102,7 +116,11 @@ fn walk(
         }
         Candidates::Many(search) => {
             let holding = terms::select_holding(db, &mut query, search.terms());
-            condition += &format!(" AND c.article_id + 0 IN ({holding})");
+            condition += &format!(
+                " AND (c.article_id + 0 IN ({holding}) OR c.twins IS NOT NULL AND EXISTS (
+                    SELECT 1 FROM cards twin INDEXED BY cards_by_twins
+                    WHERE twin.user_id = c.user_id AND twin.twins = c.twins AND twin.article_id + 0 IN ({holding})))"
+            );
         }
     }
     if let Some(after) = after {

@@ -8,6 +8,8 @@ use crate::support::world::entry;
 use crate::support::{Database, World};
 
 on_both_databases!(
+    without_guids_a_new_date_and_title_at_one_link_is_a_new_article,
+    an_entry_listed_again_reaches_whoever_subscribed_meanwhile,
     each_article_is_kept_once_whatever_the_publisher_changes,
     an_edited_title_keeps_the_card_and_its_marks,
     a_future_or_missing_date_becomes_the_time_first_seen,
@@ -99,4 +101,30 @@ async fn an_entry_without_a_title_is_named_by_its_text(database: Database) {
     let note = Entry { content: "<p>A short <b>note</b>.</p>".into(), ..entry("1", "") };
     world.publish(world.follow(&alice, "Notes").await, [note, entry("2", "")]).await;
     assert_eq!(alice.api.titles("").await, ["A short note.", "https://news.example:1/2"]);
+}
+
+async fn without_guids_a_new_date_and_title_at_one_link_is_a_new_article(database: Database) {
+    let world = World::new(database).await;
+    let alice = world.person("alice").await;
+    let feed = world.follow(&alice, "Releases").await;
+    for (title, time) in [("One", 1000), ("One, edited", 1000), ("One, edited", 1500), ("Two", 2000)] {
+        let published = Some(timestamp(time));
+        world.publish(feed, [Entry { guid: None, published, ..entry("download", title) }]).await;
+    }
+    assert_eq!(alice.api.titles("").await, ["Two", "One, edited"]);
+}
+
+async fn an_entry_listed_again_reaches_whoever_subscribed_meanwhile(database: Database) {
+    let world = World::new(database).await;
+    let (alice, bob) = (world.person("alice").await, world.person("bob").await);
+    let feed = world.follow(&alice, "Front page").await;
+    world.publish(feed, [entry("1", "Back again")]).await;
+    mark(&alice, "Back again", "read").await;
+    world.publish(feed, []).await;
+    world.follow(&bob, "Front page").await;
+    assert!(bob.api.titles("").await.is_empty());
+
+    world.publish(feed, [entry("1", "Back again")]).await;
+    assert_eq!(bob.api.titles("unread=true").await, ["Back again"]);
+    assert!(alice.api.titles("unread=true").await.is_empty());
 }

@@ -22,7 +22,9 @@ async fn words_and_phrases_are_found_in_both_languages(database: Database) {
     let alice = world.person("alice").await;
     let padding = "<p>Nothing here.</p>".repeat(30);
     let document = [
-        with_body("1 ＳＳＲＦ対策とレート制限", ""),
+        Entry {
+            summary: Some(format!("{padding}okapi")), ..with_body("1 ＳＳＲＦ対策とレート制限", "")
+        },
         with_body("2", &format!("{padding}<p>新しい<b>量子</b>暗号の障害をZigzagで調べた。</p>")),
         with_body("3 生成AIの量子化と暗号と子暗", "ﾃﾞｰﾀﾍﾞｰｽ"),
         with_body(
@@ -35,6 +37,7 @@ async fn words_and_phrases_are_found_in_both_languages(database: Database) {
 
     let cases = [
         ("制限", "1"),
+        ("okapi", "1"),
         ("ssrf", "1"),
         ("ＳｓＲｆ", "1"),
         ("量子暗号", "2"),

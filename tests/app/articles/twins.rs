@@ -7,6 +7,8 @@ use crate::support::world::entry;
 use crate::support::{Database, World};
 
 on_both_databases!(
+    a_bare_link_that_leads_hides_its_twin_from_neither_search_nor_sight,
+    a_link_that_moves_joins_the_card_for_its_new_address,
     one_url_from_several_feeds_is_one_card_that_names_them,
     cards_never_merge_within_one_feed,
     a_feed_that_one_does_not_follow_leaves_no_trace,
@@ -103,4 +105,44 @@ async fn a_folder_shows_twins_once(database: Database) {
     file.await.unwrap();
     assert_eq!(alice.api.titles("folder=Tech").await, ["One"]);
     assert_eq!(unread(&alice).await["folders"][0]["unread"], 1);
+}
+
+async fn a_bare_link_that_leads_hides_its_twin_from_neither_search_nor_sight(database: Database) {
+    let world = World::new(database).await;
+    let alice = world.person("alice").await;
+    let (links, blog) = (world.follow(&alice, "Links").await, world.follow(&alice, "Blog").await);
+    world.publish(links, [entry("post", "Crypto thing")]).await;
+    let posts = (0..1001).map(|at| Entry { content: "common".into(), ..entry(&at.to_string(), "Filler") });
+    world
+        .publish(
+            blog,
+            posts.chain([Entry { content: "common rare words".into(), ..entry("post", "Original") }]),
+        )
+        .await;
+    for query in ["q=rare", "q=%22rare+words%22", "q=common"] {
+        assert_eq!(
+            super::paging::all_titles(&alice, &format!("{query}&limit=200")).await.last().unwrap(),
+            "Crypto thing"
+        );
+    }
+
+    alice
+        .api
+        .send_json("POST", "/api/v1/mutes", serde_json::json!({ "kind": "word", "text": "crypto" }))
+        .await
+        .expect(204);
+    assert_eq!(alice.api.titles("q=rare").await, ["Original"]);
+    assert_eq!(unread(&alice).await["latest"], 1002);
+}
+
+async fn a_link_that_moves_joins_the_card_for_its_new_address(database: Database) {
+    let world = World::new(database).await;
+    let alice = world.person("alice").await;
+    let (links, blog) = (world.follow(&alice, "Links").await, world.follow(&alice, "Blog").await);
+    world.publish(blog, [entry("post", "Original")]).await;
+    world.publish(links, [linking("1", "draft", "Linked")]).await;
+    mark(&alice, "Linked", "starred").await;
+    world.publish(links, [linking("1", "post", "Linked")]).await;
+    assert_eq!(alice.api.titles("").await, ["Original"]);
+    assert_eq!(alice.api.titles("view=starred").await, ["Original"]);
 }

@@ -127,3 +127,22 @@ async fn a_feeds_text_stays_text_and_its_html_is_made_safe() {
     assert!(html.contains(r#"href="https://video.example/1?a=1&amp;b=%222""#), "{html}");
     assert_eq!((html.matches("<img").count(), html.matches(" src=\"/").count()), (2, 2), "{html}");
 }
+
+#[tokio::test(flavor = "multi_thread")]
+async fn markup_too_tangled_to_parse_cheaply_is_shown_as_text() {
+    let world = World::new(Database::Sqlite).await;
+    let alice = world.person("alice").await;
+    let feed = world.follow(&alice, "News").await;
+    let cases = [
+        ("<div>", false),
+        ("<span><div></span>", false),
+        ("<p><b id=1></p>", false),
+        ("<p><b>x</b><br></p>", true),
+    ];
+    for (id, (piece, keeps_markup)) in (1..).zip(cases) {
+        let content = format!("{}<em>a &lt;i&gt; b</em>", piece.repeat(3000));
+        world.publish(feed, [Entry { content, ..entry(&id.to_string(), "T") }]).await;
+        let html = alice.api.get(&format!("/api/v1/articles/{id}")).await.json()["content"].to_string();
+        assert_eq!((html.contains("a &lt;i&gt; b"), html.contains("<em>")), (true, keeps_markup), "{piece}");
+    }
+}
