@@ -143,11 +143,11 @@ impl Findings {
     }
 
     pub(crate) fn preview(&self) -> Result<Preview, Interstitial> {
-        // An article may well be titled "404 Not Found", but then it also describes itself.
+        let description = self.descriptions.iter().find_map(Option::as_deref);
+        // An article may well be titled "Page not found", but then it is also marked up for sharing.
         if let [None, None, Some(title)] = &self.titles
             && self.open_graph_images.is_empty()
-            && self.descriptions.iter().all(Option::is_none)
-            && let Some(interstitial) = Interstitial::titled(title)
+            && let Some(interstitial) = Interstitial::recognise(title, description)
         {
             return Err(interstitial);
         }

@@ -11,7 +11,7 @@ pub enum Interstitial {
     ErrorPage,
 }
 
-const CHALLENGE_TITLES: [&str; 17] = [
+const CHALLENGE_TITLES: [&str; 16] = [
     "are you a robot",
     "attention required",
     "bot verification",
@@ -25,13 +25,16 @@ const CHALLENGE_TITLES: [&str; 17] = [
     "pardon our interruption",
     "please wait while your request is being verified",
     "robot check",
-    "security check",
     "vercel security checkpoint",
     "verifying you are human",
     "しばらくお待ちください",
 ];
 
-const ERROR_TITLES: [&str; 17] = [
+const MISSING_TITLES: [&str; 3] =
+    ["page not found", "ページが見つかりません", "お探しのページは見つかりませんでした"];
+
+/// Unlike the above, these also title reference pages, which describe themselves.
+const ERROR_TITLES: [&str; 14] = [
     "access denied",
     "access to this page has been denied",
     "bad gateway",
@@ -42,26 +45,33 @@ const ERROR_TITLES: [&str; 17] = [
     "gateway timeout",
     "internal server error",
     "not found",
-    "page not found",
     "request rejected",
     "service temporarily unavailable",
     "service unavailable",
     "too many requests",
-    "ページが見つかりません",
-    "お探しのページは見つかりませんでした",
 ];
 
+const ERROR_CODES: [&str; 10] = ["400", "401", "403", "404", "410", "429", "500", "502", "503", "504"];
+
 impl Interstitial {
-    /// Only a whole stock phrase counts, give or take a status code before it and a site's name after it.
-    pub(crate) fn titled(title: &str) -> Option<Self> {
+    /// Only a whole stock phrase counts, give or take a status code, and a site's name on either side.
+    pub(crate) fn recognise(title: &str, description: Option<&str>) -> Option<Self> {
         let title = title.to_lowercase();
-        let title = title.trim_start_matches(|first: char| first.is_ascii_digit() || " -:".contains(first));
-        let phrase = title.split(" - ").next()?.split(['|', '｜']).next()?;
-        let phrase = phrase.trim_end_matches([' ', '.', '…', '!', '?', '。']);
-        if CHALLENGE_TITLES.contains(&phrase) {
-            Some(Self::BotChallenge)
-        } else {
-            ERROR_TITLES.contains(&phrase).then_some(Self::ErrorPage)
-        }
+        title.split(" - ").flat_map(|part| part.split(['|', '｜', '–', '—', '·'])).find_map(|part| {
+            let part = part.trim_matches([' ', '.', '…', '!', '?', '。']);
+            let words = part.split([' ', ':']).filter(|word| !word.is_empty());
+            let code = words.clone().position(|word| word.len() == 3 && word.parse::<u16>().is_ok());
+            let leads_to_code =
+                |&at: &usize| words.clone().take(at).all(|word| matches!(word, "http" | "error"));
+            let phrase: Vec<_> =
+                words.clone().skip(code.filter(leads_to_code).map_or(0, |at| at + 1)).collect();
+            let phrase = phrase.join(" ");
+            let is_bare_code = phrase.is_empty() && words.clone().any(|word| ERROR_CODES.contains(&word));
+            if CHALLENGE_TITLES.contains(&&*phrase) {
+                return Some(Self::BotChallenge);
+            }
+            let is_error = (is_bare_code || ERROR_TITLES.contains(&&*phrase)) && description.is_none();
+            (is_error || MISSING_TITLES.contains(&&*phrase)).then_some(Self::ErrorPage)
+        })
     }
 }

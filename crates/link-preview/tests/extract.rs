@@ -163,12 +163,25 @@ fn stock_error_and_challenge_pages_are_not_previews() {
         ("Just a moment...", Interstitial::BotChallenge),
         ("Attention Required! | Cloudflare", Interstitial::BotChallenge),
         ("502 Bad Gateway", Interstitial::ErrorPage),
+        ("example.com | 502: Bad gateway", Interstitial::ErrorPage),
+        ("Error 503", Interstitial::ErrorPage),
+        ("HTTP Error 404: Not Found", Interstitial::ErrorPage),
+        ("Example | ページが見つかりません", Interstitial::ErrorPage),
         ("404 - Page not found - Example", Interstitial::ErrorPage),
     ] {
         assert_eq!(read_as(format!("<title>{title}</title>").as_bytes(), None), Err(expected));
         assert_eq!(read(&format!("<title>{title}</title>{OG_IMAGE}")).title.unwrap(), title);
     }
-    assert!(read("<title>Error handling in Rust</title>").title.is_some());
+    for title in
+        ["Error handling in Rust", "502 Bad Gateway explained", "Issue 404 | Weekly", "365", "A || B"]
+    {
+        assert_eq!(read(&format!("<title>{title}</title>")).title.unwrap(), title);
+    }
+    let described =
+        |title| read_as(format!("<title>{title}</title><meta name=description content=x>").as_bytes(), None);
+    assert_eq!(described("Just a moment..."), Err(Interstitial::BotChallenge));
+    assert_eq!(described("Page not found – Example"), Err(Interstitial::ErrorPage));
+    assert!(described("502 Bad Gateway - HTTP reference").is_ok());
 }
 
 #[test]
