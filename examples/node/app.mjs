@@ -20,10 +20,10 @@ const hashPassword = (password, salt) => promisify(scrypt)(password, salt, 64, {
 const cookie = (name, value) => `${name}=${value}; HttpOnly; SameSite=Strict; Path=/`;
 const deviceCookie = (device) => `${cookie("device", device.device_token)}; Max-Age=31536000`;
 
-/** Raise `passwordVersion` with each new password, and the older device cookies stop counting. */
+/** The version is new with each password and unique to the account, so no other's device cookie counts for it. */
 async function newAccount(password) {
   const salt = randomBytes(16);
-  return { salt, passwordHash: await hashPassword(password, salt), passwordVersion: 1 };
+  return { salt, passwordHash: await hashPassword(password, salt), passwordVersion: salt.toString("hex") };
 }
 
 const NOBODY = await newAccount(random(32));
@@ -53,7 +53,8 @@ function failure({ retry_after }, body) {
 }
 
 async function signIn({ ip, cookies, form }) {
-  const name = (form.name ?? "").trim().toLowerCase();
+  // The guard counts these spellings as one name. Use the same form when an account is made.
+  const name = (form.name ?? "").normalize("NFKC").trim().toLowerCase();
   const account = accounts.get(name) ?? NOBODY;
   const verdict = await askGuard("/v1/attempts", {
     ip,

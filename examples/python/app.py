@@ -8,6 +8,7 @@ import json
 import os
 import re
 import secrets
+import unicodedata
 from dataclasses import dataclass
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
@@ -30,8 +31,11 @@ Reply = tuple[int, Json, list[tuple[str, str]]]
 class Account:
     salt: bytes
     password_hash: bytes
-    # Raise it with each new password, and the older device cookies stop counting.
-    password_version: int = 1
+
+    @property
+    def password_version(self) -> str:
+        """New with each password and unique to the account, so no other's device cookie counts for it."""
+        return self.salt.hex()
 
 
 @dataclass
@@ -89,7 +93,8 @@ def failure(verdict: Json) -> Reply:
 
 
 def sign_in(visit: Visit) -> Reply:
-    name = visit.form.get("name", "").strip().lower()
+    # The guard counts these spellings as one name. Use the same form when an account is made.
+    name = unicodedata.normalize("NFKC", visit.form.get("name", "")).strip().lower()
     account = accounts.get(name, NOBODY)
     attempt = {"ip": visit.ip, "account": name, "password_version": account.password_version}
     evidence = {"device_token": visit.cookies.get("device"), "proof": visit.form.get("proof")}

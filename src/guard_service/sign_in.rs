@@ -45,7 +45,7 @@ struct NewAttempt {
     proof: Option<String>,
 }
 
-/// Anything that changes whenever the account's password does, which voids its older device tokens.
+/// Unique to the account and changing with its password, such as the hash's salt. Device tokens are bound to it.
 #[derive(Deserialize, ToSchema)]
 #[serde(untagged, expecting = "it must be a string or an integer")]
 enum PasswordVersion {
@@ -57,6 +57,8 @@ enum PasswordVersion {
 struct Verdict {
     #[schema(pattern = "^(allow|step_up|pair_blocked|ip_blocked)$")]
     decision: &'static str,
+    /// The name as it was counted. Spellings that give the same one must be one account in your app.
+    account: String,
     /// With `allow`: report it within ten minutes if the password is right. Never show it to the visitor.
     #[serde(skip_serializing_if = "Option::is_none")]
     ticket: Option<String>,
@@ -134,7 +136,8 @@ async fn attempt(
         .attempt(attempt.device_token(given.device_token.as_deref()).proof(given.proof.as_deref()))
         .await;
     metrics::count_sign_in(decision.name());
-    let verdict = Verdict { decision: decision.name(), ..Verdict::default() };
+    let verdict =
+        Verdict { decision: decision.name(), account: account.as_str().to_owned(), ..Verdict::default() };
     Ok(Json(match decision {
         Decision::Allow(permit) => Verdict { ticket: Some(guard.seal(permit.into_ticket())), ..verdict },
         Decision::StepUp(step_up) => Verdict { step_up: Some(step_up), ..verdict },

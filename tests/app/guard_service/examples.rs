@@ -33,7 +33,7 @@ async fn play(interpreter: &str, script: &str) {
     let mut service = Service::start(&[&site.allow(), "--login-site-limit=7"]).await;
     let app = Example::start(interpreter, script, &service);
     let (owner, abuser) = (app.visitor(), app.visitor());
-    sign_in(&owner, "alice", &app.password).await.expect(200);
+    sign_in(&owner, " Ａlice", &app.password).await.expect(200);
 
     // An unknown name, wrong passwords and, once the pair is blocked, the right one all look alike.
     let unknown = sign_in(&abuser, "nobody", "guess").await.expect(401);

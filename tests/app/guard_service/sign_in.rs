@@ -79,6 +79,8 @@ async fn owner_proof_passes_a_block_until_the_password_changes() {
         let evidence = json!({"device_token": token, "password_version": version});
         assert_eq!(service.decision(HOME, evidence).await, expected);
     }
+    let look_alike = service.post("attempts", json!({"ip": HOME, "account": " Ａlice"})).await;
+    assert_eq!(look_alike.json()["account"], "alice");
     service.post("unblocks", json!({"ip": HOME})).await.expect(204);
     assert_eq!(service.decision(HOME, json!({})).await, "allow");
 }
