@@ -15,7 +15,7 @@ pub const REQUESTS_AT_ONCE: usize = 2;
 
 const SECOND: Duration = Duration::from_secs(1);
 /// A pause of up to this many seconds is sat out, rather than reported.
-const SHORT_PAUSE: i64 = 5;
+pub(super) const SHORT_PAUSE: i64 = 5;
 
 /// A host's wish to be left alone.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -79,11 +79,6 @@ impl Hosts {
         if pause.until > self.clock.now() {
             self.host(&pause.host).paused_until.fetch_max(pause.until, Ordering::Relaxed);
         }
-    }
-
-    pub(super) fn pause_at(&self, name: &str) -> Option<Pause> {
-        let until = self.known().get(name)?.paused_until.load(Ordering::Relaxed);
-        (until - self.clock.now() > SHORT_PAUSE).then(|| Pause { host: name.to_owned(), until })
     }
 
     fn host(&self, name: &str) -> Arc<Host> {

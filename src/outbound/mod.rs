@@ -1,10 +1,11 @@
 //! The way out: the fetch guard as the operator set it up, and good manners towards each host.
 
 mod hosts;
+mod pauses;
 mod settings;
 
 use std::ops::Deref;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::time::{Duration, UNIX_EPOCH};
 
 use bytes::Bytes;
@@ -15,8 +16,11 @@ use safe_fetch::{
 
 use self::hosts::{Hosts, Turn};
 pub use self::hosts::{Pause, REQUESTS_AT_ONCE, host_of};
+use self::pauses::SharedPauses;
+pub use self::pauses::is_not_paused;
 pub use self::settings::Settings;
 use crate::clock::{Clock, DAY, timestamp};
+use crate::db::Db;
 use crate::metrics;
 
 const USER_AGENT: &str = concat!("Kawaraban/", env!("CARGO_PKG_VERSION"), " (self-hosted feed reader)");
@@ -28,6 +32,7 @@ const LONGEST_PAUSE: u64 = 7 * DAY as u64;
 pub struct Outbound {
     fetcher: Fetcher,
     hosts: Arc<Hosts>,
+    shared_pauses: Arc<OnceLock<SharedPauses>>,
     clock: Clock,
 }
 
@@ -60,7 +65,13 @@ impl Outbound {
     pub fn with_network(settings: &Settings, clock: Clock, network: FetcherBuilder) -> Self {
         let builder = network.policy(settings.policy()).limits(settings.limits());
         let fetcher = builder.user_agent(HeaderValue::from_static(USER_AGENT)).build();
-        Self { fetcher, hosts: Arc::new(Hosts::new(settings.host_rate, clock.clone())), clock }
+        let hosts = Arc::new(Hosts::new(settings.host_rate, clock.clone()));
+        Self { fetcher, hosts, shared_pauses: Arc::default(), clock }
+    }
+
+    /// From now on this and all its clones share each host's `Retry-After` with whoever else uses `db`.
+    pub fn share_pauses(&self, db: &Db) {
+        self.shared_pauses.get_or_init(|| SharedPauses::new(db.clone()));
     }
 
     /// The guard without the manners, for verdicts and for the operator's own downloads.
@@ -78,22 +89,20 @@ impl Outbound {
         // What is refused on sight should not queue first.
         self.fetcher.policy().check_url(request.target()).map_err(FetchError::from)?;
         loop {
+            if let Some(shared) = self.shared_pauses.get() {
+                shared.load_into(&self.hosts, self.clock.now()).await;
+            }
             let turn = self.hosts.turn(host_of(request.target().url())).await.map_err(Error::Paused)?;
             match request.send_one_hop().await? {
                 Hop::Redirected(next) => request = next,
                 Hop::Arrived(response) => {
-                    return Ok(Answer { pause: self.heed(&response), response, _turn: turn });
+                    return Ok(Answer { pause: self.heed(&response).await, response, _turn: turn });
                 }
             }
         }
     }
 
-    /// The pause that a request to `host` would meet now.
-    pub fn pause_at(&self, host: &str) -> Option<Pause> {
-        self.hosts.pause_at(host)
-    }
-
-    fn heed(&self, response: &Response) -> Option<Pause> {
+    async fn heed(&self, response: &Response) -> Option<Pause> {
         if !matches!(response.status(), StatusCode::TOO_MANY_REQUESTS | StatusCode::SERVICE_UNAVAILABLE) {
             return None;
         }
@@ -104,6 +113,9 @@ impl Outbound {
             .min(LONGEST_PAUSE);
         let pause = Pause { host: host_of(response.url()).to_owned(), until: now + seconds as i64 };
         self.hosts.pause(&pause);
+        if let Some(shared) = self.shared_pauses.get() {
+            shared.save(&pause, now).await;
+        }
         Some(pause)
     }
 }

@@ -2,12 +2,13 @@
 //!
 //! Write transactions take turns across all processes, so whoever records a try is the only one to make it.
 
+use super::miss::Source;
 use super::plan::{Article, Plan, SELECT_ARTICLES};
 use super::settings::before;
 use super::{Miss, MissKind, Picture, Thumbnails, storage};
 use crate::clock::{MINUTE, UnixTime};
 use crate::db::{ArticleId, Connection, Transaction};
-use crate::outbound::Pause;
+use crate::outbound::is_not_paused;
 use crate::{Result, from_row, params};
 
 /// Ids are committed in order, so the articles without a row are the newest.
@@ -17,7 +18,6 @@ const ENROLLED_AT_ONCE: usize = 1000;
 const LONGEST_TRY: i64 = 15 * MINUTE;
 
 const SELECT_WAITING: &str = "SELECT t.article_id, a.published, t.first_host, t.tries FROM thumbnails t JOIN articles a ON a.id = t.article_id";
-const HOST_IS_FREE: &str = "NOT EXISTS (SELECT 1 FROM paused_hosts WHERE host = t.first_host AND ends > ?1)";
 
 /// An article that was due for a try when it was listed.
 pub(super) struct Waiting {
@@ -68,18 +68,19 @@ impl Thumbnails {
     }
 
     pub(super) fn untried_after(&self, db: &Connection, article: ArticleId) -> Result<Vec<Waiting>> {
+        let free = host_is_free();
         let sql = format!(
-            "{SELECT_WAITING} WHERE t.state = 'pending' AND t.tries = 0 AND t.article_id > ?2 AND {HOST_IS_FREE}"
+            "{SELECT_WAITING} WHERE t.state = 'pending' AND t.tries = 0 AND t.article_id > ?2 AND {free}"
         );
         db.all(&sql, params![self.base.clock.now(), article])
     }
 
     /// What is out of tries or too old has been dealt with by [`Self::expire`].
     pub(super) fn due_for_retry(&self, db: &Connection) -> Result<Vec<Waiting>> {
-        let (now, settings) = (self.base.clock.now(), &self.settings);
+        let (now, settings, free) = (self.base.clock.now(), &self.settings, host_is_free());
         let sql = format!(
             "{SELECT_WAITING} WHERE t.state = 'failed' AND t.not_before <= ?1 AND t.last_try <= ?2 AND a.stored <= ?3
-               AND {HOST_IS_FREE} ORDER BY a.published DESC, a.id DESC LIMIT ?4"
+               AND {free} ORDER BY a.published DESC, a.id DESC LIMIT ?4"
         );
         let (tried, stored) =
             (before(now, settings.thumbnail_retry_wait), before(now, settings.thumbnail_min_age));
@@ -88,21 +89,24 @@ impl Thumbnails {
 
     /// Counts a try before it is made. `None` if someone else has made it, or the host has asked for a pause.
     pub(super) fn begin(&self, tx: &Transaction, waiting: &Waiting) -> Result<Option<Try>> {
-        let started = self.base.clock.now();
+        let (started, free) = (self.base.clock.now(), host_is_free());
         let still_waiting = format!(
             "{SELECT_ARTICLES} JOIN thumbnails t ON t.article_id = a.id
-             WHERE a.id = ?2 AND t.tries = ?3 AND t.state IN ('pending', 'failed') AND {HOST_IS_FREE}"
+             WHERE a.id = ?2 AND t.tries = ?3 AND t.state IN ('pending', 'failed') AND {free}"
         );
         let Some(article) = tx.optional(&still_waiting, params![started, waiting.article, waiting.tries])?
         else {
             return Ok(None);
         };
         // Planned anew, or a feed could join another's plan and then edit its link to choose their picture.
-        let plan = self.plan(&article);
-        tx.change(
-            "UPDATE thumbnails SET plan = ?2 WHERE article_id = ?1",
+        let mut plan = self.plan(&article);
+        let ruled_out: Option<String> = tx.one(
+            "UPDATE thumbnails SET plan = ?2, ruled_out = CASE WHEN plan = ?2 THEN ruled_out END
+             WHERE article_id = ?1 RETURNING ruled_out",
             params![waiting.article, plan.key],
         )?;
+        plan.page.take_if(|_| ruled_out.as_deref() == Some(Source::Page.name()));
+        plan.own_image.take_if(|_| ruled_out.as_deref() == Some(Source::OwnImage.name()));
         tx.change(
             "UPDATE thumbnails INDEXED BY thumbnails_by_plan SET tries = tries + 1, last_try = ?3
              WHERE plan = ?1 AND tries = ?2 AND state IN ('pending', 'failed') AND (tries = 0 OR article_id = ?4
@@ -125,7 +129,7 @@ impl Thumbnails {
         let articles: Vec<ArticleId> = tx.all(
             "UPDATE thumbnails INDEXED BY thumbnails_by_plan
              SET state = CASE WHEN ?3 = 'failed' AND tries >= ?4 THEN 'exhausted' ELSE ?3 END,
-                 reason = ?5, detail = ?6, not_before = ?7, picture_id = ?8
+                 reason = ?5, detail = ?6, not_before = ?7, picture_id = ?8, ruled_out = coalesce(?9, ruled_out)
              WHERE plan = ?1 AND last_try = ?2 AND state IN ('pending', 'failed', 'exhausted') RETURNING article_id",
             params![
                 made.plan.key,
@@ -136,12 +140,10 @@ impl Thumbnails {
                 miss.map(|miss| miss.detail.replace('\0', "")),
                 pause.map_or(0, |pause| pause.until),
                 picture,
-            ],
+miss.and_then(|miss| miss.ruled_out).map(Source::name),
+],
         )?;
-        articles.into_iter().try_for_each(|article| storage::notice_logo(tx, article))?;
-        // A short pause is sat out, and must not empty its host's lane.
-        let long_pause = pause.and_then(|pause| self.outbound.pause_at(&pause.host));
-        long_pause.map_or(Ok(()), |pause| record_pause(tx, &pause))
+        articles.into_iter().try_for_each(|article| storage::notice_logo(tx, article))
     }
 }
 
@@ -151,8 +153,8 @@ fn enrol(tx: &Transaction, article: ArticleId, plan: &Plan) -> Result<()> {
         "INSERT INTO thumbnails (article_id, feed_id, page, site, first_host, plan, state, reason";
     const SELECT: &str = "SELECT a.id, a.feed_id, coalesce(a.link_key, a.id), ?2, ?3";
     let copy = format!(
-        "{INSERT}, detail, tries, last_try, not_before, picture_id)
-         {SELECT}, plan, state, reason, detail, tries, last_try, not_before, picture_id
+        "{INSERT}, detail, tries, last_try, not_before, ruled_out, picture_id)
+         {SELECT}, plan, state, reason, detail, tries, last_try, not_before, ruled_out, picture_id
          FROM articles a, thumbnails t WHERE a.id = ?1 AND state <> 'exhausted'
            AND t.article_id = (SELECT max(article_id) FROM thumbnails WHERE plan = ?4)"
     );
@@ -171,18 +173,13 @@ fn enrol(tx: &Transaction, article: ArticleId, plan: &Plan) -> Result<()> {
 
 pub(super) fn reopen_refused(tx: &Transaction) -> Result<usize> {
     tx.execute(
-        "UPDATE thumbnails SET state = 'pending', reason = NULL, detail = NULL, tries = 0, last_try = NULL
-         WHERE state = 'refused'",
+        "UPDATE thumbnails SET state = 'pending', reason = NULL, detail = NULL, tries = 0, last_try = NULL,
+             ruled_out = NULL WHERE state = 'refused'",
         params![],
     )
 }
 
-fn record_pause(tx: &Transaction, pause: &Pause) -> Result<()> {
-    let sql = "INSERT INTO paused_hosts (host, ends) VALUES (?1, ?2)
-               ON CONFLICT (host) DO UPDATE SET ends = ?2 WHERE paused_hosts.ends < ?2";
-    tx.execute(sql, params![pause.host, pause.until]).map(drop)
-}
-
-pub(super) fn forget_pauses(tx: &Transaction, now: UnixTime) -> Result<()> {
-    tx.execute("DELETE FROM paused_hosts WHERE ends <= ?1", params![now]).map(drop)
+/// A paused host's articles are left as they are, with their tries unspent. The time is `?1`.
+fn host_is_free() -> String {
+    is_not_paused("t.first_host", "?1")
 }

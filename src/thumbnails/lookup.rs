@@ -8,6 +8,7 @@ use safe_fetch::header::{ACCEPT, CONTENT_TYPE};
 use safe_fetch::{HeaderValue, Target};
 use tokio::sync::OnceCell;
 
+use super::miss::Source;
 use super::{Cause, Miss, MissKind, Picture};
 use crate::outbound::{Answer, Outbound};
 
@@ -60,7 +61,7 @@ impl Lookup {
         if let Some(picture) = self.first_usable(own_image, &mut misses).await {
             return Ok(picture);
         }
-        let mut page_miss = None;
+        let (own_misses, mut page_miss) = (misses.len(), None);
         if let Some(page) = page {
             match self.pages.get(page, self.images_of(page)).await {
                 Ok(images) => {
@@ -73,7 +74,14 @@ impl Lookup {
                 Err(miss) => page_miss = Some(miss),
             }
         }
-        Err(decisive(page_miss, misses))
+        let may_pass = |miss: &Miss| miss.kind() == MissKind::Failed;
+        let (own, of_page) = misses.split_at(own_misses);
+        let ruled_out = match (own.iter().any(may_pass), of_page.iter().chain(&page_miss).any(may_pass)) {
+            (true, false) => page.and(Some(Source::Page)),
+            (false, true) => own_image.and(Some(Source::OwnImage)),
+            _ => None,
+        };
+        Err(Miss { ruled_out, ..decisive(page_miss, misses) })
     }
 
     async fn first_usable(

@@ -11,6 +11,15 @@ pub struct Miss {
     /// In English. It may name a host, but never a whole URL.
     pub detail: String,
     pub pause: Option<Pause>,
+    /// The source that a later try need not ask, though the other may yet work.
+    pub(super) ruled_out: Option<Source>,
+}
+
+/// Where an article's picture may come from.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Source {
+    OwnImage,
+    Page,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, utoipa::ToSchema)]
@@ -40,7 +49,7 @@ pub enum Cause {
 
 impl Miss {
     pub(super) fn new(cause: Cause, detail: impl ToString) -> Self {
-        Self { cause, detail: detail.to_string(), pause: None }
+        Self { cause, detail: detail.to_string(), pause: None, ruled_out: None }
     }
 
     pub(super) fn no_image() -> Self {
@@ -89,6 +98,15 @@ impl From<outbound::Error> for Miss {
 impl From<link_preview::Interstitial> for Miss {
     fn from(page: link_preview::Interstitial) -> Self {
         Self::new(Cause::TurnedAway, page)
+    }
+}
+
+impl Source {
+    pub(super) fn name(self) -> &'static str {
+        match self {
+            Self::OwnImage => "own image",
+            Self::Page => "page",
+        }
     }
 }
 

@@ -32,6 +32,7 @@ pub struct Thumbnails {
 impl Thumbnails {
     pub fn new(base: &Base, outbound: &Outbound, settings: &Settings) -> Result<Self> {
         settings.check()?;
+        outbound.share_pauses(&base.db);
         Ok(Self { base: base.clone(), outbound: outbound.clone(), settings: settings.clone() })
     }
 
@@ -57,12 +58,8 @@ impl Thumbnails {
         self.base.db.read(|db| db.one(&count, params![])).await
     }
 
-    /// Removes the pictures that no article shows any more, and pauses that have ended.
+    /// Removes the pictures that no article shows any more.
     pub async fn prune(&self) -> Result<()> {
-        let now = self.base.clock.now();
-        self.base
-            .db
-            .write(|tx| storage::remove_unused(tx).and_then(|()| ledger::forget_pauses(tx, now)))
-            .await
+        self.base.db.write(storage::remove_unused).await
     }
 }

@@ -96,13 +96,9 @@ impl Run {
         }
     }
 
-    /// A paused host's articles are left as they are, with their tries unspent.
     fn next_at(&self, host: &str) -> Option<Waiting> {
         let mut lanes = self.lanes();
         let lane = lanes.get_mut(host)?;
-        if self.thumbnails.outbound.pause_at(host).is_some() {
-            lane.waiting.clear();
-        }
         let next = lane.waiting.pop_last();
         lane.workers -= usize::from(next.is_none());
         next.map(|(_, waiting)| waiting)

@@ -24,6 +24,8 @@ CREATE TABLE thumbnails (
     last_try INTEGER,
     -- When the last try's Retry-After runs out.
     not_before INTEGER NOT NULL DEFAULT 0,
+    -- 'page' or 'own image', once that is known to be no use while the other may yet be.
+    ruled_out TEXT,
     picture_id INTEGER REFERENCES pictures,
     logo BOOLEAN NOT NULL DEFAULT FALSE
 );
@@ -32,7 +34,7 @@ CREATE INDEX thumbnails_by_state ON thumbnails (state, tries, article_id);
 CREATE INDEX thumbnails_by_picture ON thumbnails (picture_id, feed_id, site, logo, page)
     WHERE picture_id IS NOT NULL;
 
--- Hosts that sent Retry-After, so that other processes leave them alone too.
+-- Hosts that sent Retry-After, to any request. It belongs to `outbound`.
 CREATE TABLE paused_hosts (
     host TEXT PRIMARY KEY,
     ends INTEGER NOT NULL

@@ -7,7 +7,7 @@ use kawaraban::clock;
 use kawaraban::jobs::schedule::claim_run;
 use kawaraban::thumbnails::Thumbnails;
 
-use super::scene::{HOUR, Scene, linking};
+use super::scene::{HOUR, Scene, linking, with_image};
 use crate::support::{Database, World, eventually};
 
 on_both_databases!(
@@ -15,6 +15,8 @@ on_both_databases!(
     retries_keep_within_the_articles_first_hour_and_seventh_day,
     a_run_takes_fifty_and_two_nodes_never_try_one_article_twice,
     a_try_that_dies_is_still_counted,
+    a_retry_asks_only_for_what_failed,
+    a_pause_binds_feeds_and_thumbnails_alike_across_commands,
     retry_after_is_obeyed_by_every_process_and_spends_no_other_articles_try,
 );
 
@@ -95,6 +97,30 @@ async fn a_try_that_dies_is_still_counted(database: Database) {
     tokio::select! { _ = scene.retry_after(5 * HOUR) => unreachable!(), () = asked(&scene, 2) => {} }
     assert_eq!(scene.retry_after(6 * HOUR).await, 0);
     assert_eq!(scene.states("/hangs").await, ["exhausted interrupted"]);
+}
+
+async fn a_retry_asks_only_for_what_failed(database: Database) {
+    let scene = failing(database, &[]).await;
+    scene.page("/bare", &[]);
+    scene.publish([with_image("/bare", "/down?image"), with_image("/down?page", "/lost.png")]).await;
+    scene.fetch().await;
+    assert_eq!((scene.retry_after(6 * HOUR).await, scene.retry_after(6 * HOUR).await), (2, 2));
+    assert_eq!(["/bare", "/lost.png", "/down"].map(|path| scene.requests(path)), [1, 1, 6]);
+}
+
+async fn a_pause_binds_feeds_and_thumbnails_alike_across_commands(database: Database) {
+    let scene = Scene::new(database).await;
+    let (world, site) = (&scene.world, &scene.site);
+    let add = |path| world.run(&["feed", "add", "--user=reader", &site.allow(), &site.url(path)]);
+    site.answer("/busy", (StatusCode::TOO_MANY_REQUESTS, [("retry-after", "3600")]));
+    add("/busy");
+    world.publish(scene.follow_at(&site.url("/feed")).await, [linking(&site.url("/post"))]).await;
+
+    world.run(&["thumbnails", "fetch", &site.allow()]).success();
+    world.run(&["feed", "refresh", "--all", &site.allow()]).success();
+    add("/another");
+    assert_eq!(["/busy", "/post", "/feed", "/another"].map(|path| scene.requests(path)), [1, 0, 0, 0]);
+    assert_eq!(scene.states(&site.url("/post")).await, ["pending"]);
 }
 
 async fn asked(scene: &Scene, times: usize) {
