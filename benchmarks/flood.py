@@ -40,9 +40,15 @@ def measure(scratch: Path, binary: Path) -> None:
 
 def owner(ours: Deployment, device: dict[str, str]) -> dict[str, float]:
     statuses: list[int] = []
+
+    def sign_in() -> None:
+        answer = ours.sign_in("alice", device)
+        statuses.append(answer.status)
+        device["Cookie"] = answer.cookies or device["Cookie"]
+
     sign_ins, pages = [], []
     for _ in range(SIGN_INS):
-        sign_ins.append(milliseconds(lambda: statuses.append(ours.sign_in("alice", device).status)))
+        sign_ins.append(milliseconds(sign_in))
         pages.append(milliseconds(lambda: Client(ours.port, device).fetch("GET", "/latest")))
     return {
         f"Sign-ins refused, of {SIGN_INS}": SIGN_INS - statuses.count(303),

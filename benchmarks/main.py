@@ -5,11 +5,12 @@ import subprocess
 import tempfile
 from pathlib import Path
 
+import failures
 import flood
 import reader
 import wide
 
-PARTS = ["reader", "flood", "wide", "crates"]
+PARTS = ["reader", "flood", "failures", "wide", "crates"]
 
 
 def main() -> None:
@@ -25,9 +26,11 @@ def main() -> None:
             scratch = Path(name)
             scratch.chmod(0o755)  # nginx and PostgreSQL give up root
             if part == "reader":
-                reader.measure(scratch, binary, options.miniflux)
+                reader.measure(scratch, binary, options.miniflux and options.miniflux.resolve())
             elif part == "flood":
                 flood.measure(scratch, binary)
+            elif part == "failures":
+                failures.measure(scratch, binary)
             elif part == "wide":
                 wide.measure(scratch, binary)
             else:
