@@ -56,7 +56,9 @@ impl FromStr for Exception {
         }
         let place = match (place.parse(), Host::parse(place)) {
             (Ok(range), _) => Place::Range(range),
-            (_, Ok(Host::Domain(name))) if !name.contains(['*', ',']) => {
+            (_, Ok(Host::Domain(name)))
+                if !name.contains(['*', ',']) && !name.split_terminator('.').any(str::is_empty) =>
+            {
                 Place::Name(without_root(&name).into())
             }
             _ => return Err(invalid()),

@@ -140,9 +140,17 @@ fn exceptions_are_read_as_people_write_them() {
     ] {
         assert_eq!(text.parse::<Exception>().unwrap().to_string(), shown);
     }
-    for text in
-        ["nas.lan", "nas.lan:0", ":80", "fd00::1:80", "10.0.0.0/33:80", "http://nas.lan:80", "*.lan:80"]
-    {
+    for text in [
+        "nas..:80",
+        ".:80",
+        "nas.lan",
+        "nas.lan:0",
+        ":80",
+        "fd00::1:80",
+        "10.0.0.0/33:80",
+        "http://nas.lan:80",
+        "*.lan:80",
+    ] {
         assert!(text.parse::<Exception>().is_err(), "{text}");
     }
 }
