@@ -56,6 +56,7 @@ impl App {
 
     pub async fn open_with(settings: &Settings, clock: Clock, outbound: Outbound) -> Result<Self> {
         let base = Base::open(&settings.base, clock).await?;
+        outbound.share_pauses(&base.db);
         Ok(Self(Arc::new(Features {
             accounts: Accounts::open(&base, &settings.accounts).await?,
             feeds: Feeds::new(&base, &outbound, &settings.feeds)?,

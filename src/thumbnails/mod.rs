@@ -32,7 +32,7 @@ pub struct Thumbnails {
 impl Thumbnails {
     pub fn new(base: &Base, outbound: &Outbound, settings: &Settings) -> Result<Self> {
         settings.check()?;
-        outbound.share_pauses(&base.db);
+
         Ok(Self { base: base.clone(), outbound: outbound.clone(), settings: settings.clone() })
     }
 
