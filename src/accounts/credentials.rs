@@ -116,7 +116,7 @@ impl Accounts {
              WHERE digest = ?1 AND kind = ?2 AND used > ?3 AND NOT disabled"
         );
         let find = |db: &Connection| db.optional(&sql, params![digest, kind.name(), kind.lapsed_at(now)]);
-        let Some((user, used)): Option<(User, UnixTime)> = self.base.db.read(find).await? else {
+        let Some((user, used)): Option<(User, UnixTime)> = self.base.db.glance(find).await? else {
             return Ok(None);
         };
         if now - used >= HOUR {

@@ -104,6 +104,7 @@ impl Accounts {
             grant.spend(tx)?;
             changes::set_password(tx, &login, &hash)?;
             credentials::revoke_all(tx, login.id)?;
+            tx.execute("DELETE FROM private_feeds WHERE user_id = ?1", params![login.id])?;
             grants::withdraw(tx, login.id, Purpose::Invitation)?;
             // An address that has just delivered the link is the owner's; any other may be the intruder's.
             if !grant.is_for(Purpose::MailedReset) {

@@ -17,6 +17,9 @@ pub(super) fn next_tick(tx: &Transaction) -> Result<i64> {
 
 /// Gives a new subscriber the stored articles that the feed still lists. Call it after adding the subscription.
 pub fn subscribe(tx: &Transaction, user: UserId, feed: FeedId) -> Result<()> {
+    if !tx.one::<bool>("SELECT EXISTS (SELECT 1 FROM articles WHERE feed_id = ?1)", params![feed])? {
+        return counts::recount(tx, user, [feed]);
+    }
     let kept: Vec<Option<i64>> = tx.all(
         "UPDATE cards INDEXED BY cards_by_feed SET subscribed = TRUE
          WHERE user_id = ?1 AND feed_id = ?2 AND NOT subscribed RETURNING twins",

@@ -1,7 +1,6 @@
-//! Unread counts, kept per feed so that drawing a page never counts cards.
+//! Unread counts, kept per feed and summed per folder, so that drawing a page counts nothing.
 //!
-//! Whatever changes a card counts its feed again, in the same transaction. Nothing adds or
-//! subtracts, so a count cannot drift.
+//! Whatever changes a card or a subscription counts its feed again, in the same transaction.
 
 use std::collections::BTreeSet;
 
@@ -18,31 +17,43 @@ pub const FIRST_IN_FOLDER: &str = "(c.twins IS NULL OR NOT EXISTS (
 
 /// Call it after moving feeds between folders.
 pub fn recount_all(tx: &Transaction, user: UserId) -> Result<()> {
-    tx.execute("DELETE FROM unread_counts WHERE user_id = ?1", params![user])?;
-    tx.execute(
-        &format!(
-            "INSERT INTO unread_counts (user_id, feed_id, in_feed, in_folder, overall)
-             SELECT c.user_id, c.feed_id, {} GROUP BY c.user_id, c.feed_id",
-            counting()
-        ),
-        params![user],
-    )
-    .map(drop)
+    let (count, add) = (count_feeds(""), add_to_folders('+', ""));
+    let steps = [
+        "DELETE FROM unread_counts WHERE user_id = ?1",
+        "DELETE FROM folder_counts WHERE user_id = ?1",
+        &count,
+        &add,
+    ];
+    steps.into_iter().try_for_each(|sql| tx.execute(sql, params![user]).map(drop))
 }
 
 pub(super) fn recount(tx: &Transaction, user: UserId, feeds: impl IntoIterator<Item = FeedId>) -> Result<()> {
-    let sql = format!(
-        "INSERT INTO unread_counts (user_id, feed_id, in_feed, in_folder, overall)
-         SELECT ?1, ?2, {} AND c.feed_id = ?2 ON CONFLICT (user_id, feed_id)
-         DO UPDATE SET in_feed = excluded.in_feed, in_folder = excluded.in_folder, overall = excluded.overall",
-        counting()
-    );
-    BTreeSet::from_iter(feeds).into_iter().try_for_each(|feed| tx.change(&sql, params![user, feed]))
+    const ONE: &str = "AND s.feed_id = ?2";
+    let steps = [add_to_folders('-', ONE), count_feeds(ONE), add_to_folders('+', ONE)];
+    let recount = |feed| steps.iter().try_for_each(|sql| tx.execute(sql, params![user, feed]).map(drop));
+    BTreeSet::from_iter(feeds).into_iter().try_for_each(recount)
 }
 
-fn counting() -> String {
+/// `only` narrows the person's subscriptions `s`.
+fn count_feeds(only: &str) -> String {
     format!(
-        "COUNT(*), COUNT(*) FILTER (WHERE {FIRST_IN_FOLDER}), COUNT(*) FILTER (WHERE c.leads)
-         FROM cards c INDEXED BY unread_by_feed WHERE c.user_id = ?1 AND NOT c.read AND c.subscribed AND NOT c.muted"
+        "INSERT INTO unread_counts (user_id, feed_id, in_feed, in_folder, overall)
+         SELECT s.user_id, s.feed_id, COUNT(c.article_id), COUNT(c.article_id) FILTER (WHERE {FIRST_IN_FOLDER}),
+                COUNT(c.article_id) FILTER (WHERE c.leads)
+         FROM subscriptions s LEFT JOIN cards c INDEXED BY unread_by_feed
+           ON c.user_id = s.user_id AND c.feed_id = s.feed_id AND NOT c.read AND NOT c.muted
+         WHERE s.user_id = ?1 {only} GROUP BY s.user_id, s.feed_id ON CONFLICT (user_id, feed_id)
+         DO UPDATE SET in_feed = excluded.in_feed, in_folder = excluded.in_folder, overall = excluded.overall"
+    )
+}
+
+fn add_to_folders(sign: char, only: &str) -> String {
+    format!(
+        "INSERT INTO folder_counts (user_id, folder, feeds, in_folder, overall)
+         SELECT s.user_id, s.folder, {sign}COUNT(*), {sign}SUM(u.in_folder), {sign}SUM(u.overall)
+         FROM subscriptions s JOIN unread_counts u ON u.user_id = s.user_id AND u.feed_id = s.feed_id
+         WHERE s.user_id = ?1 {only} GROUP BY s.user_id, s.folder ON CONFLICT (user_id, folder)
+         DO UPDATE SET feeds = folder_counts.feeds + excluded.feeds, overall = folder_counts.overall + excluded.overall,
+                       in_folder = folder_counts.in_folder + excluded.in_folder"
     )
 }

@@ -15,11 +15,11 @@ mod sqlite;
 pub mod terms;
 
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use anyhow::Context;
-use tokio::sync::Semaphore;
+use tokio::sync::{Semaphore, SemaphorePermit};
 use tokio::task::block_in_place;
 
 pub use self::connection::{Connection, Dialect, Parameter, Query, Transaction, id_list};
@@ -70,6 +70,15 @@ impl Db {
         self.borrow(&self.0.readers, work).await
     }
 
+    /// As [`Self::read`], for a few look-ups by index. On SQLite they take less time than leaving the thread would.
+    pub async fn glance<T>(&self, work: impl FnOnce(&Connection) -> Result<T>) -> Result<T> {
+        if matches!(self.0.location, Location::Postgres(_)) {
+            return self.read(work).await;
+        }
+        let _turn = self.0.readers.turn().await;
+        self.lend(&self.0.readers, work)
+    }
+
     /// Runs `work` in a transaction, which is durable once this returns `Ok` and undone otherwise.
     pub async fn write<T>(&self, work: impl FnOnce(&Transaction) -> Result<T>) -> Result<T> {
         self.borrow(&self.0.writer, |connection| connection.in_transaction(work)).await
@@ -93,7 +102,7 @@ impl Db {
 
     /// Closes a SQLite database, folding its journal into the file and writing `mark` in its header.
     pub async fn into_single_file(self, mark: i32) -> Result<()> {
-        self.0.readers.idle.lock().unwrap_or_else(PoisonError::into_inner).clear();
+        self.0.readers.idle().clear();
         let finish = format!("PRAGMA journal_mode = DELETE; PRAGMA application_id = {mark}");
         self.borrow(&self.0.writer, |connection| connection.script(&finish)).await
     }
@@ -110,15 +119,16 @@ impl Db {
     }
 
     async fn borrow<T>(&self, pool: &Pool, work: impl FnOnce(&Connection) -> Result<T>) -> Result<T> {
-        let _turn = pool.turns.acquire().await.expect("the semaphore is never closed");
-        let idle = || pool.idle.lock().unwrap_or_else(PoisonError::into_inner);
-        block_in_place(|| {
-            let reusable = idle().pop().filter(Connection::is_usable);
-            let connection = reusable.map_or_else(|| self.connect(pool.patience), Ok)?;
-            let outcome = work(&connection);
-            idle().push(connection);
-            outcome
-        })
+        let _turn = pool.turn().await;
+        block_in_place(|| self.lend(pool, work))
+    }
+
+    fn lend<T>(&self, pool: &Pool, work: impl FnOnce(&Connection) -> Result<T>) -> Result<T> {
+        let reusable = pool.idle().pop().filter(Connection::is_usable);
+        let connection = reusable.map_or_else(|| self.connect(pool.patience), Ok)?;
+        let outcome = work(&connection);
+        pool.idle().push(connection);
+        outcome
     }
 
     fn connect(&self, patience: Duration) -> Result<Connection> {
@@ -126,5 +136,15 @@ impl Db {
             Location::Sqlite(file) => Connection::Sqlite(sqlite::connect(file)?),
             Location::Postgres(config) => Connection::Postgres(postgres::Client::connect(config, patience)?),
         })
+    }
+}
+
+impl Pool {
+    async fn turn(&self) -> SemaphorePermit<'_> {
+        self.turns.acquire().await.expect("the semaphore is never closed")
+    }
+
+    fn idle(&self) -> MutexGuard<'_, Vec<Connection>> {
+        self.idle.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

@@ -139,9 +139,7 @@ pub(super) fn follow(tx: &Transaction, user: UserId, feed: FeedId, filing: &Fili
     if tx.execute(sql, params![user, feed, filing.title, filing.folder])? == 0 {
         return Ok(Following::Already);
     }
-    if tx.one("SELECT EXISTS (SELECT 1 FROM articles WHERE feed_id = ?1)", params![feed])? {
-        cards::subscribe(tx, user, feed)?;
-    }
+    cards::subscribe(tx, user, feed)?;
     Ok(Following::Now)
 }
 

@@ -50,7 +50,7 @@ impl Interests {
 
     pub async fn standing(&self, user: UserId) -> Result<Standing> {
         let sql = "SELECT EXISTS (SELECT 1 FROM interests WHERE user_id = ?1)";
-        let has_interests = self.base.db.read(|db| db.one(sql, params![user])).await?;
+        let has_interests = self.base.db.glance(|db| db.one(sql, params![user])).await?;
         Ok(Standing { has_interests, has_model: self.model.is_usable() })
     }
 

@@ -8,11 +8,11 @@ use crate::db::{Connection, FeedId, Query, UserId};
 use crate::{Result, from_row, params};
 
 /// "For you" is counted up to here.
-const MOST_COUNTED: i64 = 1000;
+const MOST_COUNTED: i64 = 100;
 
 #[derive(Clone, Debug, Serialize, ToSchema)]
 pub struct Menu {
-    /// Counted up to 1,000.
+    /// Counted up to 100.
     pub for_you: i64,
     pub latest: i64,
     pub folders: Vec<FolderEntry>,
@@ -49,7 +49,8 @@ impl Menu {
 
     /// With no more than `most` feeds from outside folders, and as many from the folder that is `open`.
     pub fn brief(db: &Connection, user: UserId, open: Option<&str>, most: i64) -> Result<Self> {
-        let sql = format!("{FEEDS} AND s.folder = ?2 ORDER BY s.feed_id LIMIT ?3");
+        let source = FEEDS.replace("subscriptions s", "subscriptions s INDEXED BY subscriptions_by_folder");
+        let sql = format!("{source} AND s.folder = ?2 ORDER BY s.feed_id LIMIT ?3");
         let mut feeds = db.all(&sql, params![user, "", most])?;
         if let Some(folder) = open.filter(|folder| !folder.is_empty()) {
             feeds.extend(db.all::<FeedEntry>(&sql, params![user, folder, most])?);
@@ -60,11 +61,7 @@ impl Menu {
     fn with_feeds(db: &Connection, user: UserId, mut feeds: Vec<FeedEntry>) -> Result<Self> {
         feeds.sort_by_cached_key(|feed| feed.name.to_lowercase());
         let totals: Vec<(String, i64, i64, i64)> = db.all(
-            "SELECT s.folder, COUNT(*), CAST(COALESCE(SUM(u.in_folder), 0) AS BIGINT),
-                    CAST(COALESCE(SUM(u.overall), 0) AS BIGINT)
-             FROM subscriptions s INDEXED BY subscriptions_by_folder
-             LEFT JOIN unread_counts u ON u.user_id = s.user_id AND u.feed_id = s.feed_id
-             WHERE s.user_id = ?1 GROUP BY s.folder",
+            "SELECT folder, feeds, in_folder, overall FROM folder_counts WHERE user_id = ?1",
             params![user],
         )?;
         let mut menu =

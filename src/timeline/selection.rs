@@ -5,7 +5,7 @@ use crate::Result;
 use crate::articles::counts::FIRST_IN_FOLDER;
 use crate::articles::marks::{self, Sweep};
 use crate::articles::search::Search;
-use crate::db::{FeedId, Query, Transaction, UserId};
+use crate::db::{Connection, Db, FeedId, Query, Transaction, UserId};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum View {
@@ -29,6 +29,12 @@ pub struct Selection {
 impl Selection {
     pub fn new(user: UserId, view: View) -> Self {
         Self { user, view, unread_only: false, search: None, arrived_by: None }
+    }
+
+    /// Runs `work`, which reads a page of this selection. Only a search or a folder may have far to look.
+    pub async fn read<T>(&self, db: &Db, work: impl FnOnce(&Connection) -> Result<T>) -> Result<T> {
+        let may_scan = self.search.is_some() || matches!(self.view, View::Folder(_));
+        if may_scan { db.read(work).await } else { db.glance(work).await }
     }
 
     /// The column of `cards c` that the view is ordered by, highest first.

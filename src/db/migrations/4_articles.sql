@@ -67,12 +67,13 @@ CREATE TABLE cards (
 ) WITHOUT ROWID;
 CREATE INDEX cards_by_article ON cards (article_id);
 CREATE INDEX cards_by_date ON cards (user_id, published, article_id, feed_id);
-CREATE INDEX unread_by_date ON cards (user_id, published, article_id, feed_id) WHERE NOT read;
+CREATE INDEX unread_by_date ON cards (user_id, published, article_id, feed_id, leads, subscribed, muted) WHERE NOT read;
 CREATE INDEX starred_by_date ON cards (user_id, published, article_id) WHERE starred;
 CREATE INDEX cards_by_feed ON cards (user_id, feed_id, published, article_id);
-CREATE INDEX unread_by_feed ON cards (user_id, feed_id, published, article_id) WHERE NOT read;
+CREATE INDEX unread_by_feed ON cards (user_id, feed_id, published, article_id, leads, muted, twins, arrived) WHERE NOT read;
 CREATE INDEX cards_by_rank ON cards (user_id, rank, article_id) WHERE rank IS NOT NULL;
-CREATE INDEX unread_by_rank ON cards (user_id, rank, article_id) WHERE rank IS NOT NULL AND NOT read;
+CREATE INDEX unread_by_rank ON cards (user_id, rank, article_id, leads, subscribed, muted)
+    WHERE rank IS NOT NULL AND NOT read;
 CREATE INDEX cards_by_twins ON cards (user_id, twins) WHERE twins IS NOT NULL;
 CREATE INDEX cards_by_story ON cards (user_id, story) WHERE story IS NOT NULL;
 
@@ -84,6 +85,16 @@ CREATE TABLE unread_counts (
     in_folder INTEGER NOT NULL,
     overall INTEGER NOT NULL,
     PRIMARY KEY (user_id, feed_id)
+) WITHOUT ROWID;
+
+-- The sums of those. The empty name stands for the feeds in no folder.
+CREATE TABLE folder_counts (
+    user_id INTEGER NOT NULL REFERENCES users ON DELETE CASCADE,
+    folder TEXT NOT NULL,
+    feeds INTEGER NOT NULL,
+    in_folder INTEGER NOT NULL,
+    overall INTEGER NOT NULL,
+    PRIMARY KEY (user_id, folder)
 ) WITHOUT ROWID;
 
 CREATE TABLE mutes (

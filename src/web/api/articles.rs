@@ -100,8 +100,8 @@ async fn list_articles(
 ) -> Reply<Json<Articles>> {
     let (selection, after, size) =
         (query.selection(user.id)?, query.cursor()?, size.limit.unwrap_or(USUAL_PAGE));
-    let read =
-        app.base.db.read(|db| Ok((cards::last_tick(db)?, timeline::page(db, &selection, after, size)?)));
+    let read = selection
+        .read(&app.base.db, |db| Ok((cards::last_tick(db)?, timeline::page(db, &selection, after, size)?)));
     let (as_of, page) = read.await?;
     let articles = page.cards.into_iter().map(Article::from).collect();
     Ok(Json(Articles { articles, next: page.next.map(|next| next.to_string()), as_of }))

@@ -51,7 +51,8 @@ async function showCounts() {
     const count = (feed ?? folder)?.unread ?? { "/": unread.for_you, "/latest": unread.latest }[link.pathname];
     if (count === undefined) continue;
     const badge = link.querySelector("small") ?? link.appendChild(document.createElement("small"));
-    badge.textContent = count > 999 ? "999+" : String(count || "");
+    const most = link.pathname === "/" ? 99 : 999;
+    badge.textContent = count > most ? `${most}+` : String(count || "");
   }
 }
 

@@ -77,7 +77,7 @@ async fn show(
         // Something to read, under the request for interests.
         (selection.view, query.view) = (View::Latest, Some(ViewName::Latest));
     }
-    let reading = app.base.db.read(|db| {
+    let reading = selection.read(&app.base.db, |db| {
         let as_of = cards::last_tick(db)?;
         let found = timeline::page(db, &selection, after, PAGE_SIZE)?;
         let (feed, menu) = surroundings(db, &selection)?;
