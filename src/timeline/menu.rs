@@ -7,12 +7,11 @@ use super::{Selection, View};
 use crate::db::{Connection, FeedId, Query, UserId};
 use crate::{Result, from_row, params};
 
-/// "For you" is counted up to here.
+/// A brief menu counts "For you" up to here.
 const MOST_COUNTED: i64 = 100;
 
 #[derive(Clone, Debug, Serialize, ToSchema)]
 pub struct Menu {
-    /// Counted up to 100.
     pub for_you: i64,
     pub latest: i64,
     pub folders: Vec<FolderEntry>,
@@ -44,7 +43,7 @@ const FEEDS: &str = "SELECT s.feed_id, COALESCE(s.title, f.title), s.folder, COA
 impl Menu {
     /// With every feed.
     pub fn whole(db: &Connection, user: UserId) -> Result<Self> {
-        Self::with_feeds(db, user, db.all(FEEDS, params![user])?)
+        Self::with_feeds(db, user, db.all(FEEDS, params![user])?, i64::MAX)
     }
 
     /// With no more than `most` feeds from outside folders, and as many from the folder that is `open`.
@@ -55,17 +54,27 @@ impl Menu {
         if let Some(folder) = open.filter(|folder| !folder.is_empty()) {
             feeds.extend(db.all::<FeedEntry>(&sql, params![user, folder, most])?);
         }
-        Self::with_feeds(db, user, feeds)
+        Self::with_feeds(db, user, feeds, MOST_COUNTED)
     }
 
-    fn with_feeds(db: &Connection, user: UserId, mut feeds: Vec<FeedEntry>) -> Result<Self> {
+    fn with_feeds(
+        db: &Connection,
+        user: UserId,
+        mut feeds: Vec<FeedEntry>,
+        most_counted: i64,
+    ) -> Result<Self> {
         feeds.sort_by_cached_key(|feed| feed.name.to_lowercase());
         let totals: Vec<(String, i64, i64, i64)> = db.all(
             "SELECT folder, feeds, in_folder, overall FROM folder_counts WHERE user_id = ?1",
             params![user],
         )?;
-        let mut menu =
-            Self { for_you: unread_for_you(db, user)?, latest: 0, folders: Vec::new(), feeds, following: 0 };
+        let mut menu = Self {
+            for_you: unread_for_you(db, user, most_counted)?,
+            latest: 0,
+            folders: Vec::new(),
+            feeds,
+            following: 0,
+        };
         for (name, following, unread, overall) in totals {
             menu.following += following;
             menu.latest += overall;
@@ -82,12 +91,11 @@ impl FeedEntry {
     }
 }
 
-fn unread_for_you(db: &Connection, user: UserId) -> Result<i64> {
+fn unread_for_you(db: &Connection, user: UserId, most: i64) -> Result<i64> {
     let selection = Selection { unread_only: true, ..Selection::new(user, View::ForYou) };
     let mut query = Query::default();
     let (cards, condition) = (selection.ordered_cards(), selection.condition(&mut query));
-    let sql = format!(
-        "SELECT COUNT(*) FROM (SELECT 1 FROM {cards} WHERE {condition} LIMIT {MOST_COUNTED}) AS unread"
-    );
+    let sql =
+        format!("SELECT COUNT(*) FROM (SELECT 1 FROM {cards} WHERE {condition} LIMIT {most}) AS unread");
     db.one(&sql, &query.parameters())
 }

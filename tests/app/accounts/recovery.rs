@@ -52,8 +52,13 @@ async fn a_reset_closes_every_way_in_that_an_intruder_left(database: Database) {
     intruder.send_json("PUT", "/api/v1/account/email", request.clone()).await.expect(204);
     let token = intruder.send_json("POST", "/api/v1/account/tokens", request).await.expect(201).json();
 
+    let feed = intruder.post_form("/api/v1/private-feed", &[]).await.expect(200).json();
+    let feed = feed["path"].as_str().unwrap();
+    world.visitor().get(feed).await.expect(200);
+
     let owner = stranger(&world, 2);
     let page = reset(&owner, &hidden(&prove(&owner, &codes[0]).await, "code"), "").await.expect(200);
+    world.visitor().get(feed).await.expect(404);
     assert_eq!(account(&owner).await["email"], Value::Null);
     assert!(world.app.accounts.by_api_token(token["token"].as_str().unwrap()).await.unwrap().is_none());
     assert!(!is_signed_in(&intruder).await);

@@ -107,13 +107,12 @@ async fn times_go_by_arrival_so_that_a_late_item_is_neither_missed_nor_swept(dat
 async fn for_you_is_a_label_that_no_folder_can_take(database: Database) {
     let (world, app) = with_items(database, 2).await;
     recommend(&world, "1").await;
-    world
-        .app
-        .base
-        .db
-        .write(|tx| tx.change("UPDATE subscriptions SET folder = 'For you'", kawaraban::params![]))
-        .await
-        .unwrap();
+    let file = world.app.base.db.write(|tx| {
+        let user =
+            tx.one("UPDATE subscriptions SET folder = 'For you' RETURNING user_id", kawaraban::params![])?;
+        kawaraban::articles::counts::recount_all(tx, user)
+    });
+    file.await.unwrap();
     let (label, folder) = ("user/-/label/For you", "user/-/label/For you (folder)");
     assert_eq!(column(&app.get("tag/list").await["tags"], "id"), [STARRED, label, folder]);
     assert_eq!(app.titles("user/-/label/For%20you%20(folder)").await, ["2", "1"]);
